@@ -1,0 +1,1 @@
+"""The exchange, the consensus rule and the audit. It knows no kind of claim."""

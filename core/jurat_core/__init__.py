@@ -1,0 +1,1 @@
+"""Claims, signatures and Merkle trees: what the trusted side shares."""

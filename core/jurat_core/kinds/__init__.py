@@ -1,0 +1,41 @@
+"""How claims are shown to people. Everything here is printed from the claim itself.
+
+The module of a kind has `statement(claim)`. It may also have `trusted(claim)`, the named theorems that a verdict takes
+on trust; `present(claim, values)`, a last touch on the values shown; and `BASIS`, where verdicts are not proved.
+"""
+
+from typing import Any, TypeVar, cast
+
+from jurat_core import plugins
+from jurat_core.claims import Json
+
+T = TypeVar("T")
+
+# What printing a claim that the verifiers refused as malformed may raise.
+_MISSHAPEN = (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RecursionError)
+
+
+def _ask(claim: Json, function: str, default: T, *arguments: Any) -> T:
+    answer = getattr(plugins.load(__name__, str(claim.get("kind"))), function, None)
+    try:
+        return default if answer is None else cast(T, answer(claim, *arguments))
+    except _MISSHAPEN:
+        return default
+
+
+def statement_of(claim: Json) -> str:
+    return _ask(claim, "statement", f"a claim of kind {claim.get('kind')}")
+
+
+def trusted_by(claim: Json) -> list[str]:
+    nothing: list[str] = []
+    return _ask(claim, "trusted", nothing)
+
+
+def presented(claim: Json, values: Json) -> Json:
+    return _ask(claim, "present", values, values)
+
+
+def basis_of(kind: str) -> str:
+    """Say what a verdict of this kind rests on: `proved` or `attested`."""
+    return getattr(plugins.load(__name__, kind), "BASIS", "proved")

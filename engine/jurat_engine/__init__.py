@@ -1,0 +1,1 @@
+"""Screens and certificate writers. Nothing here is trusted."""

@@ -1,0 +1,36 @@
+"""A claim on its way to the verifiers, with what lies outside its id."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+
+from jurat.result import Result
+from jurat_core.claims import Json, Unreadable, unreadable_claim
+
+Decide = Callable[[Iterable["Proposal"]], Iterator[Result]]
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """Where a claim came from: an absolute path, the file's SHA-256, and a place in it such as `line 7`."""
+
+    path: str
+    sha256: str
+    place: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Proposal:
+    claim: Json
+    name: str = ""
+    source: Source | None = None
+    # None asks the engine for one.
+    certificate: Json | None = None
+    # More to record beside the name and the source.
+    about: Json = field(default_factory=dict)
+    # Turns the result into those to show. It may reword it, or decide further claims: another reading, or a repair.
+    then: Callable[[Result, Decide], Iterable[Result]] | None = None
+
+    @classmethod
+    def unreadable(cls, text: str, error: Unreadable, name: str = "", source: Source | None = None) -> "Proposal":
+        """Stand for one bad row, which is REFUSED while the rest go on."""
+        return cls(unreadable_claim(text, error), name, source)

@@ -1,0 +1,21 @@
+"""What a user may say about how files are to be read."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+
+@dataclass(frozen=True, slots=True)
+class ReadOptions:
+    """The options of `jurat verify`, as typed. Each reader validates those that it uses."""
+
+    problem: str | None = None
+    settings: Mapping[str, str] = field(default_factory=dict)
+    repair: bool = False
+    top: int | None = None
+    ring: str | None = None
+    shape: str | None = None
+    rank: int | None = None
+    layout: str | None = None
+    floats: str | None = None
+    home: Path | None = None

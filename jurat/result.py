@@ -1,0 +1,62 @@
+"""What a user gets for each claim."""
+
+from dataclasses import dataclass, field
+from enum import Enum
+from typing import Any
+
+
+class Verdict(Enum):
+    """Failing to prove is not refuting, so a verdict has no truth value: compare it with `is`."""
+
+    CERTIFIED = "CERTIFIED"
+    REFUTED = "REFUTED"
+    REFUSED = "REFUSED"
+
+    def __bool__(self) -> bool:
+        raise TypeError("a Verdict has no truth value; write `verdict is Verdict.CERTIFIED`")
+
+    def __str__(self) -> str:
+        return self.value
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """A recorded decision.
+
+    `reason` says why a claim was REFUSED, and is otherwise None. `trusted` names the theorems that the verdict takes
+    on trust. `basis` is `proved`, or `attested` for model inference. `flags` may hold `disputed` (an outside rerun
+    dissented), `disagreement` (the verifiers once disagreed) and `quarantined` (a signer later failed a control).
+    """
+
+    id: str
+    name: str
+    kind: str
+    statement: str
+    verdict: Verdict
+    reason: str | None
+    detail: str
+    values: dict[str, Any] = field(default_factory=dict)
+    trusted: tuple[str, ...] = ()
+    basis: str = "proved"
+    flags: tuple[str, ...] = ()
+    source: dict[str, str] | None = None
+
+    def __bool__(self) -> bool:
+        raise TypeError("a Result has no truth value; write `result.verdict is Verdict.CERTIFIED`")
+
+    def to_json(self) -> dict[str, Any]:
+        """Return the object that `--json` prints."""
+        line: dict[str, Any] = {
+            "id": self.id,
+            "name": self.name,
+            "kind": self.kind,
+            "statement": self.statement,
+            "verdict": self.verdict.value,
+            "reason": self.reason,
+            "detail": self.detail,
+            "values": self.values,
+        }
+        if self.basis != "proved":
+            line["basis"] = self.basis
+        remarks = {"trusted": list(self.trusted), "flags": list(self.flags), "source": self.source}
+        return line | {name: remark for name, remark in remarks.items() if remark}

@@ -1,0 +1,1 @@
+"""Homes, processes, Ray and campaigns."""

@@ -1,0 +1,1 @@
+"""Verifier A, on FLINT and Arb."""
