@@ -1,0 +1,1 @@
+"""Bit-exact inference for Llama-family models, with receipts and attestations."""
