@@ -1,0 +1,47 @@
+"""Every conformance vector of every kind that verifier B has."""
+
+import json
+from decimal import Decimal
+from pathlib import Path
+
+import pytest
+
+from jurat_verifier_b import kinds
+
+VECTORS = Path(__file__).parents[2] / "docs" / "spec" / "vectors"
+KINDS = {path.parent.name for path in Path(kinds.__file__).parent.glob("*/__init__.py")}
+
+
+def vectors():
+    for path in sorted(VECTORS.glob("*.jsonl")):
+        if path.stem.replace("_", "-").split("-")[0] in KINDS | {"protocol"}:
+            for line in path.read_bytes().splitlines():
+                vector = json.loads(line)
+                yield pytest.param(vector, id=f"{path.stem}: {vector['name']}")
+
+
+def canonical(value):
+    return json.dumps(value, sort_keys=True, separators=(",", ":"), ensure_ascii=False).encode()
+
+
+def text_of(vector, name):
+    return vector[f"{name}_text"].encode() if f"{name}_text" in vector else canonical(vector.get(name, {}))
+
+
+@pytest.mark.parametrize("vector", list(vectors()))
+def test_vector(vector):
+    claim, trust, parts = text_of(vector, "claim"), vector.get("trust"), None
+    if "parts" in vector:
+        pairs = zip(kinds.part_claims(claim), vector["parts"], strict=True)
+        parts = [kinds.decide(part, canonical(certificate), trust) for part, certificate in pairs]
+    finding = kinds.decide(claim, text_of(vector, "certificate"), trust, parts)
+
+    assert finding["verdict"] == vector["verdict"], finding
+    assert not finding.get("detail", "").startswith("unexpected "), finding
+    if "reason" in vector:
+        assert finding["reason"] in (vector["reason"] if isinstance(vector["reason"], list) else [vector["reason"]])
+    if "exact" in vector:
+        assert canonical(finding.get("exact", {})) == canonical(vector["exact"])
+    for name, (lower, upper) in vector.get("meets", {}).items():
+        found_lower, found_upper = map(Decimal, finding["enclosures"][name])
+        assert max(found_lower, Decimal(lower)) <= min(found_upper, Decimal(upper)), finding

@@ -1,0 +1,1 @@
+"""Verifier B of Jurat, written from the specification alone."""

@@ -1,0 +1,72 @@
+"""What a kind is given, and what it gives back (protocol.md, section 2)."""
+
+from typing import Any, Literal, NamedTuple, get_args
+
+JsonObject = dict[str, Any]
+Finding = dict[str, Any]
+Enclosures = dict[str, list[str]]
+Reason = Literal["malformed", "unsupported", "over_budget", "bad_certificate", "undecided", "unavailable"]
+
+REASONS: tuple[Reason, ...] = get_args(Reason)
+MAX_DETAIL = 1000
+
+
+class Task(NamedTuple):
+    """A claim and a certificate that have passed steps 1 to 4."""
+
+    claim: JsonObject
+    certificate: JsonObject
+    trust: JsonObject
+    part: int | None = None
+
+
+class Refusal(Exception):
+    """No verdict can be given. The claim itself may be true or false."""
+
+    def __init__(self, reason: Reason, detail: str) -> None:
+        super().__init__(reason, detail)
+        self.reason = reason
+        self.detail = detail
+
+
+def certified(*, detail: str = "", exact: JsonObject | None = None, enclosures: Enclosures | None = None) -> Finding:
+    """The finding for a claim that was proved."""
+    return _with_members({"verdict": "certified"}, detail, exact, enclosures)
+
+
+def refuted(
+    *,
+    detail: str = "",
+    exact: JsonObject | None = None,
+    enclosures: Enclosures | None = None,
+    evidence: JsonObject | None = None,
+) -> Finding:
+    """The finding for a claim that was disproved."""
+    finding = _with_members({"verdict": "refuted"}, detail, exact, enclosures)
+    if evidence:
+        finding["evidence"] = evidence
+    return finding
+
+
+def refused(
+    reason: Reason, detail: str, *, exact: JsonObject | None = None, enclosures: Enclosures | None = None
+) -> Finding:
+    """The finding for a claim that was neither proved nor disproved. What it carries must still be true."""
+    return _with_members({"verdict": "refused", "reason": reason}, detail, exact, enclosures)
+
+
+def raise_first_refusal(parts: list[JsonObject]) -> None:
+    """Refuse a whole with the reason of its first refused part, if it has one."""
+    for index, part in enumerate(parts):
+        if part["verdict"] == "refused":
+            raise Refusal(part["reason"], f"part {index} was refused: {part.get('detail', part['reason'])}")
+
+
+def _with_members(finding: Finding, detail: str, exact: JsonObject | None, enclosures: Enclosures | None) -> Finding:
+    if detail:
+        finding["detail"] = detail[:MAX_DETAIL]
+    if exact:
+        finding["exact"] = exact
+    if enclosures:
+        finding["enclosures"] = enclosures
+    return finding
