@@ -77,13 +77,15 @@ def _read(claim_bytes: bytes, certificate_bytes: bytes, trust: JsonObject) -> tu
     # (2, 3) The claim and its kind.
     claim = load_object(claim_bytes, "malformed", "the claim")
     if _name_and_version(claim) == ("part", 1):
-        return _read_part(claim, certificate_bytes, trust)
+        return _read_part(claim, claim_bytes, certificate_bytes, trust)
     kind = _find_kind(claim)
     # (4) The certificate.
-    return kind, Task(claim, _read_certificate(certificate_bytes), trust)
+    return kind, Task(claim, _read_certificate(certificate_bytes), trust, None, claim_bytes)
 
 
-def _read_part(part: JsonObject, certificate_bytes: bytes, trust: JsonObject) -> tuple[ModuleType, Task]:
+def _read_part(
+    part: JsonObject, part_bytes: bytes, certificate_bytes: bytes, trust: JsonObject
+) -> tuple[ModuleType, Task]:
     whole: Any = part.get("whole")
     if _name_and_version(whole) == ("part", 1):
         raise Refusal("malformed", "a part is not split")
@@ -94,7 +96,7 @@ def _read_part(part: JsonObject, certificate_bytes: bytes, trust: JsonObject) ->
     index = spelling.integer(text, "the index") if type(text) is str and len(text) < 10 else -1
     if not 0 <= index < count:
         raise Refusal("malformed", f"the index is not that of one of the whole's {count} parts")
-    return kind, Task(whole, certificate, trust, index)
+    return kind, Task(whole, certificate, trust, index, part_bytes)
 
 
 def _read_certificate(data: bytes) -> JsonObject:

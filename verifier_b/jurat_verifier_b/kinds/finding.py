@@ -18,6 +18,7 @@ class Task(NamedTuple):
     certificate: JsonObject
     trust: JsonObject
     part: int | None = None
+    claim_bytes: bytes = b""  # As sent, so that their hash is the id. For a part, those of the part.
 
 
 class Refusal(Exception):

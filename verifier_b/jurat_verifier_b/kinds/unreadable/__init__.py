@@ -4,6 +4,7 @@ from ..finding import Finding, Refusal, Task
 from ..spelling import members
 
 VERSION = 1
+MAX_CAUSE = 1 << 20  # Even with every character escaped, the finding stays under 16 MiB.
 
 
 def decide(task: Task) -> Finding:
@@ -13,4 +14,4 @@ def decide(task: Task) -> Finding:
         raise Refusal("malformed", "the cause and the text must be strings")
     if claim["reason"] not in ("malformed", "over_budget", "unsupported"):
         raise Refusal("malformed", "the reason must be malformed, over_budget or unsupported")
-    return {"verdict": "refused", "reason": claim["reason"], "detail": claim["cause"]}
+    return {"verdict": "refused", "reason": claim["reason"], "detail": claim["cause"][:MAX_CAUSE]}

@@ -1,0 +1,465 @@
+"""The service, over real gRPC on sockets in a temporary directory."""
+
+import datetime
+import json
+import queue
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from hashlib import sha256
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import grpc
+import pytest
+from cryptography import x509
+from cryptography.hazmat.primitives import hashes, serialization
+from cryptography.hazmat.primitives.asymmetric import ec
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+from grpc_health.v1 import health_pb2, health_pb2_grpc
+
+from jurat_proto import verifier_pb2 as pb
+from jurat_proto import verifier_pb2_grpc
+from jurat_verifier_b import kinds
+from jurat_verifier_b.service.cli import _check_address
+
+SEED = bytes(range(32))
+KEY = Ed25519PrivateKey.from_private_bytes(SEED)
+PEER = Ed25519PrivateKey.from_private_bytes(bytes(32))
+NONCE = b"0123456789abcdef"
+RETRY_SOON = [("grpc.initial_reconnect_backoff_ms", 20), ("grpc.max_reconnect_backoff_ms", 100)]
+
+# A kind that does as it is told, added to a copy of the package.
+PUPPET = """
+import os, time
+from ..finding import Refusal, certified, refuted
+VERSION = 1
+
+def count_parts(claim):
+    return claim.get("parts", 0)
+
+def decide(task):
+    claim = task.claim
+    if "log" in claim:
+        with open(claim["log"], "a") as log:
+            log.write(f"{os.getpid()}\\n")
+    if "die" in claim and len(open(claim["log"]).readlines()) <= claim["die"]:
+        os._exit(1)
+    if "spin" in claim:
+        9 ** 9 ** 9
+    if task.part is not None and task.part == claim.get("refuse"):
+        raise Refusal("undecided", "as told")
+    time.sleep(claim.get("sleep", 0) / 1000)
+    bytearray(claim.get("allocate", 0))
+    return refuted(evidence={"real": 1}) if "false" in claim else certified(exact={"n": claim.get("n", task.part)})
+
+def combine(task, parts):
+    return certified(exact={"all": [part["exact"]["n"] for part in parts]})
+
+def check_evidence(task, evidence):
+    return os._exit(1) if "die" in evidence else "real" in evidence
+"""
+
+
+def puppet(**members):
+    return json.dumps({"kind": "puppet", "version": 1, **members}).encode()
+
+
+def hex_key(key):
+    return key.public_key().public_bytes_raw().hex()
+
+
+def split(size):
+    return 1 << (size - 1).bit_length() - 1
+
+
+def tree_hash(votes):
+    if len(votes) == 1:
+        return sha256(b"\0" + votes[0]).digest()
+    k = split(len(votes))
+    return sha256(b"\1" + tree_hash(votes[:k]) + tree_hash(votes[k:])).digest()
+
+
+def audit_path(votes, index):
+    if len(votes) == 1:
+        return []
+    k = split(len(votes))
+    if index < k:
+        return [*audit_path(votes[:k], index), tree_hash(votes[k:]).hex()]
+    return [*audit_path(votes[k:], index - k), tree_hash(votes[:k]).hex()]
+
+
+def vote(claim, certificate, stance, finding):
+    return f"{sha256(claim).hexdigest()}\n{sha256(certificate).hexdigest()}\n{stance}\n".encode() + finding
+
+
+def ballot_text(votes, code, role="verifier-b", spec=1):
+    head = f"jurat-ballot\nspec {spec}\nrole {role}\ncode {code}\nnonce {NONCE.hex()}\n"
+    return f"{head}size {len(votes)}\nroot {tree_hash(votes).hex()}\n"
+
+
+def detach(votes, key=KEY, **ballot):
+    text = ballot_text(votes, "0" * 64, **ballot)
+    shared = {"ballot": text, "signature": key.sign(text.encode()).hex(), "key": hex_key(key)}
+    return [{"vote": v.decode(), "index": i, "proof": audit_path(votes, i), **shared} for i, v in enumerate(votes)]
+
+
+class Stream:
+    def __init__(self, stub):
+        self.outgoing = queue.SimpleQueue()
+        self.incoming = stub.Exchange(iter(self.outgoing.get, None), timeout=60)
+        self.heartbeats = 0
+
+    def send(self, data):
+        self.outgoing.put(pb.Chunk())
+        for start in range(0, len(data), 1 << 20):
+            self.outgoing.put(pb.Chunk(data=data[start : start + (1 << 20)]))
+        self.outgoing.put(pb.Chunk(last=True))
+
+    def receive(self, message_type):
+        data = b""
+        for chunk in self.incoming:
+            assert len(chunk.data) <= 1 << 20
+            self.heartbeats += not chunk.data and not chunk.last
+            data += chunk.data
+            if chunk.last:
+                return message_type.FromString(data)
+        raise AssertionError("the stream ended early")
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.outgoing.put(None)
+        self.incoming.cancel()
+
+
+def batch(claims, certificates=None, **fields):
+    fields = {"spec_version": 1, "nonce": NONCE, **fields}
+    return pb.Batch(claims=claims, certificates=certificates or [b"{}"] * len(claims), **fields).SerializeToString()
+
+
+class Server:
+    def __init__(self, directory, options):
+        self.directory, self.address = directory, f"unix:{directory}/b.sock"
+        (directory / "key").write_text(SEED.hex() + "\n")
+        self._add_puppet()
+        call = ["--listen", self.address, "--key", "key", "--trust", "trust", "--exit-with-stdin", *options]
+        self.process = subprocess.Popen(
+            [sys.executable, "-m", "jurat_verifier_b", *call],
+            cwd=directory,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+        )
+        self.channel = grpc.insecure_channel(self.address, RETRY_SOON)
+        self.stub = verifier_pb2_grpc.VerifierStub(self.channel)
+
+    def _add_puppet(self):
+        source, copy = Path(kinds.__file__).parents[1], self.directory / "jurat_verifier_b"
+        shutil.copytree(source, copy)
+        (copy / "kinds" / "puppet").mkdir()
+        (copy / "kinds" / "puppet" / "__init__.py").write_text(PUPPET)
+
+    def describe(self):
+        return self.stub.Describe(pb.DescribeRequest(), wait_for_ready=True, timeout=30)
+
+    def exchange(self, claims, certificates=None, peer=None):
+        """Run an exchange, check its ballot, and return the findings and the stances."""
+        code = self.describe().code_digest
+        with Stream(self.stub) as stream:
+            stream.send(batch(claims, certificates))
+            findings = stream.receive(pb.Findings).findings
+            stream.send(pb.Findings(findings=peer or findings).SerializeToString())
+            ballot = stream.receive(pb.Ballot)
+            assert list(stream.incoming) == []
+        lines = zip(claims, certificates or [b"{}"] * len(claims), ballot.stances, findings, strict=True)
+        assert ballot.text == ballot_text([vote(*line) for line in lines], code)
+        KEY.public_key().verify(ballot.signature, ballot.text.encode())
+        return [json.loads(finding) for finding in findings], list(ballot.stances)
+
+    def outcomes(self, claims, certificates=None):
+        return [finding.get("reason", finding["verdict"]) for finding in self.exchange(claims, certificates)[0]]
+
+
+@contextmanager
+def running(*options):
+    with TemporaryDirectory() as directory:
+        server = Server(Path(directory), options)
+        with server.process, server.channel:
+            try:
+                yield server
+                server.process.terminate()
+                assert server.process.communicate(timeout=20)[0] == b""
+            finally:
+                server.process.kill()
+
+
+@pytest.fixture(scope="module")
+def server():
+    with running("--workers", "2", "--memory-mb", "1024") as started:
+        started.describe()
+        yield started
+
+
+def eventually(condition):
+    deadline = time.monotonic() + 20
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def logged_pids(log):
+    eventually(lambda: log.exists() and log.read_text())
+    return log.read_text().split()
+
+
+def is_gone(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] == "Z"
+    except OSError:
+        return True
+
+
+def test_identity_and_health(server):
+    identity = server.describe()
+    assert (identity.spec_version, identity.role, identity.workers) == (1, "verifier-b", 2)
+    assert identity.public_key == hex_key(KEY) and len(bytes.fromhex(identity.code_digest)) == 32
+    status = health_pb2_grpc.HealthStub(server.channel).Check(health_pb2.HealthCheckRequest()).status
+    assert status == health_pb2.HealthCheckResponse.SERVING
+
+
+@pytest.mark.parametrize("size", [1, 2, 3, 7, 10_000])
+def test_findings_come_in_order_under_a_signed_ballot(server, size):
+    findings, stances = server.exchange([puppet(n=n) for n in range(size)])
+    assert [finding["exact"]["n"] for finding in findings] == list(range(size))
+    assert stances == ["stands"] * size
+
+
+def test_messages_longer_than_a_chunk(server):
+    text = "x" * 3_000_000
+    assert server.exchange([puppet(n=text)])[0][0]["exact"]["n"] == text
+
+
+def test_many_exchanges_at_once(server):
+    with ThreadPoolExecutor(20) as threads:
+        results = threads.map(lambda n: server.exchange([puppet(n=n, sleep=5)] * 3)[0], range(20))
+        assert [findings[2]["exact"]["n"] for findings in results] == list(range(20))
+
+
+def test_slow_claims_get_heartbeats_and_both_workers(server, tmp_path):
+    with Stream(server.stub) as stream:
+        stream.send(batch([puppet(sleep=1500, log=str(tmp_path / "log"))] * 2))
+        stream.receive(pb.Findings)
+    assert stream.heartbeats >= 1 and len(set(logged_pids(tmp_path / "log"))) == 2
+
+
+def test_differing_evidence_is_checked(server):
+    peers = [{"verdict": "refuted", "evidence": {name: 2}} for name in ("real", "fake", "die", "real")]
+    peers.insert(1, {"verdict": "certified"})
+    _, stances = server.exchange([puppet(false=1)] * 5, peer=[json.dumps(peer).encode() for peer in peers])
+    assert [stance.split()[0] for stance in stances] == ["stands", "objects", "objects", "withdraws", "stands"]
+
+
+FAULTS = {
+    "another spec": ([batch([b"{}"], spec_version=2)], grpc.StatusCode.FAILED_PRECONDITION),
+    "too many items": ([batch([b"{}"] * 10_001)], grpc.StatusCode.RESOURCE_EXHAUSTED),
+    "no message": ([b"\xff\xff"], grpc.StatusCode.INVALID_ARGUMENT),
+    "no items": ([batch([])], grpc.StatusCode.INVALID_ARGUMENT),
+    "a short nonce": ([batch([b"{}"], nonce=b"x")], grpc.StatusCode.INVALID_ARGUMENT),
+    "a spare certificate": ([batch([b"{}"], [b"{}"] * 2)], grpc.StatusCode.INVALID_ARGUMENT),
+    "too few findings": ([batch([b"{}"]), b""], grpc.StatusCode.INVALID_ARGUMENT),
+}
+
+
+@pytest.mark.parametrize("name", FAULTS)
+def test_faults_end_the_stream(server, name):
+    messages, status = FAULTS[name]
+    with Stream(server.stub) as stream, pytest.raises(grpc.RpcError) as caught:
+        for message in messages:
+            stream.send(message)
+        list(stream.incoming)
+    assert caught.value.code() == status
+
+
+def test_a_message_over_the_limit(server):
+    chunks = [pb.Chunk(data=bytes(1 << 20))] * 257
+    with pytest.raises(grpc.RpcError) as caught:
+        list(server.stub.Exchange(iter(chunks), timeout=60))
+    assert caught.value.code() == grpc.StatusCode.RESOURCE_EXHAUSTED
+
+
+def part_votes(whole, count, stance="stands", finding=None):
+    parts = [b'{"index":"%d","kind":"part","version":1,"whole":%b}' % (i, whole) for i in range(count)]
+    findings = [finding or b'{"verdict":"certified","exact":{"n":%d}}' % i for i in range(count)]
+    return parts, [vote(part, b"{}", stance, text) for part, text in zip(parts, findings, strict=True)]
+
+
+def with_votes(detached, role="verifier-b"):
+    return json.dumps({"parts": [{role: one} for one in detached]}).encode()
+
+
+def test_a_whole_is_decided_from_the_votes_on_its_parts(server):
+    whole = puppet(parts=5)
+    parts, votes = part_votes(whole, 5)
+    assert [finding["exact"]["n"] for finding in server.exchange(parts)[0]] == [0, 1, 2, 3, 4]
+    [finding], _ = server.exchange([whole], [with_votes(detach(votes))])
+    assert finding == {"verdict": "certified", "exact": {"all": [0, 1, 2, 3, 4]}, "keys": [hex_key(KEY)]}
+    _, refusals = part_votes(whole, 5, finding=b'{"verdict":"refused","reason":"undecided"}')
+    assert server.outcomes([whole], [with_votes(detach(votes[:4] + refusals[4:]))]) == ["undecided"]
+
+
+def test_the_trust_file_is_read_for_every_batch(server):
+    whole = puppet(parts=2)
+    certificate = with_votes(detach(part_votes(whole, 2)[1], PEER))
+    trusting = json.dumps({"peers": [hex_key(PEER)]})
+    texts = {trusting: "certified", "{": "bad_certificate", json.dumps({"peers": hex_key(PEER)}): "bad_certificate"}
+    for text, outcome in texts.items():
+        (server.directory / "trust").write_text(text)
+        assert server.outcomes([whole], [certificate]) == [outcome]
+
+
+def damaged(value):
+    """Every value that differs from this one at one place."""
+    yield None
+    if isinstance(value, str):
+        yield from (value[:i] + "01"[value[i] == "0"] + value[i + 1 :] for i in range(len(value)))
+        yield from (value + "\n", value.upper(), value + "\ud800")
+    elif isinstance(value, int):
+        yield from (value + 1, value - 1, value + 8, str(value), bool(value))
+    else:
+        yield from (value[:-1], value + value[-1:])
+        for i, entry in enumerate(value):
+            yield from ([*value[:i], other, *value[i + 1 :]] for other in damaged(entry))
+
+
+def test_forged_votes_are_rejected(server):
+    whole = puppet(parts=3)
+    votes = part_votes(whole, 3)[1]
+    good = detach(votes)
+    forgeries = [
+        good[:2],
+        good + good[:1],
+        good[::-1],
+        detach(votes, PEER),
+        detach(votes, role="verifier-a"),
+        detach(votes, spec=2),
+        detach(part_votes(puppet(parts=3, n=1), 3)[1]),
+        detach(part_votes(whole, 3, stance="objects no")[1]),
+        detach(part_votes(whole, 3, finding=b'{"verdict":"likely"}')[1]),
+    ]
+    for i, one in enumerate(good):
+        forgeries += [[*good[:i], one | {name: bad}, *good[i + 1 :]] for name in one for bad in damaged(one[name])]
+    certificates = [b"{}", with_votes(good, "verifier-a"), *map(with_votes, forgeries)]
+    assert set(server.outcomes([whole] * len(certificates), certificates)) == {"bad_certificate"}
+
+
+@pytest.mark.parametrize(("deaths", "outcome"), [(1, "certified"), (9, "over_budget")])
+def test_a_claim_that_kills_its_worker_is_tried_twice(server, tmp_path, deaths, outcome):
+    claims = [puppet(n=1)] * 3 + [puppet(die=deaths, log=str(tmp_path / "log"))] + [puppet(n=1)] * 20
+    assert server.outcomes(claims) == ["certified"] * 3 + [outcome] + ["certified"] * 20
+    assert len(set(logged_pids(tmp_path / "log"))) == len(logged_pids(tmp_path / "log")) == 2
+
+
+def test_the_cap_on_memory(server):
+    assert server.outcomes([puppet(allocate=2 << 30), puppet(n=1)]) == ["over_budget", "certified"]
+
+
+def test_the_cap_on_time_counts_only_a_claims_own_work():
+    with running("--seconds", "0.6") as server:
+        claims = [puppet(sleep=250)] * 3 + [puppet(sleep=60_000), puppet(n=1)]
+        assert server.outcomes(claims) == ["certified"] * 3 + ["over_budget", "certified"]
+
+
+def test_a_cancelled_exchange_frees_its_worker(server, tmp_path):
+    with Stream(server.stub) as stream:
+        stream.send(batch([puppet(sleep=60_000, log=str(tmp_path / "log"))]))
+        [pid] = logged_pids(tmp_path / "log")
+    eventually(lambda: is_gone(pid))
+    assert server.outcomes([puppet(n=1)] * 2) == ["certified"] * 2
+
+
+@pytest.mark.parametrize("ending", ["stdin", signal.SIGTERM, signal.SIGKILL])
+def test_no_worker_outlives_its_server(tmp_path, ending):
+    with running() as server:
+        server.describe()
+        with Stream(server.stub) as stream:
+            stream.send(batch([puppet(spin=1, log=str(tmp_path / "log"))]))
+            [pid] = logged_pids(tmp_path / "log")
+            if ending == "stdin":
+                server.process.stdin.close()
+                server.process.stdin = None
+            else:
+                server.process.send_signal(ending)
+            assert server.process.wait(20) == (-ending if ending == signal.SIGKILL else 0)
+            eventually(lambda: is_gone(pid))
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        ["--listen", "nowhere"],
+        ["--listen", "unix:missing/b.sock"],
+        ["--key", "missing"],
+        ["--key", "short"],
+        ["--workers", "0"],
+        ["--seconds", "nan"],
+        ["--tls-cert", "key"],
+    ],
+)
+def test_a_wrong_call_exits_with_two(tmp_path, options):
+    (tmp_path / "key").write_text(SEED.hex())
+    (tmp_path / "short").write_text("00")
+    call = [sys.executable, "-m", "jurat_verifier_b", "--listen", "unix:b.sock", "--key", "key", *options]
+    result = subprocess.run(call, cwd=tmp_path, capture_output=True, timeout=30, check=False)
+    assert result.returncode == 2 and b"error:" in result.stderr
+
+
+def test_only_loopback_goes_without_tls():
+    _check_address("127.0.0.1:4000", secure=False)
+    _check_address("verifier.invalid:4000", secure=True)
+    for address in ("verifier.invalid:4000", "127.0.0.1.invalid:4000", "localhost:70000"):
+        with pytest.raises(ValueError):
+            _check_address(address, secure=False)
+
+
+def issue(name, authority_key):
+    """A key and a certificate in PEM; the name `authority` gives the self-signed root."""
+    key = authority_key if name == "authority" else ec.generate_private_key(ec.SECP256R1())
+    now, day = datetime.datetime.now(datetime.UTC), datetime.timedelta(days=1)
+    subject, issuer = (x509.Name.from_rfc4514_string(f"CN={common}") for common in (name, "authority"))
+    certificate = (
+        x509.CertificateBuilder(issuer, subject, key.public_key(), x509.random_serial_number(), now - day, now + day)
+        .add_extension(x509.BasicConstraints(name == "authority", None), critical=True)
+        .add_extension(x509.SubjectAlternativeName([x509.DNSName(name)]), critical=False)
+        .sign(authority_key, hashes.SHA256())
+    )
+    pem = serialization.Encoding.PEM
+    secret = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
+    return secret, certificate.public_bytes(pem)
+
+
+def test_under_tls_only_the_coordinator_may_call(tmp_path):
+    authority_key = ec.generate_private_key(ec.SECP256R1())
+    root = issue("authority", authority_key)[1]
+    options = []
+    for name, pem in zip(("key", "cert", "ca"), (*issue("verifier-b", authority_key), root), strict=True):
+        (tmp_path / name).write_bytes(pem)
+        options += [f"--tls-{name}", str(tmp_path / name)]
+
+    def describe_as(name):
+        credentials = grpc.ssl_channel_credentials(root, *issue(name, authority_key))
+        settings = [*RETRY_SOON, ("grpc.ssl_target_name_override", "verifier-b")]
+        with grpc.secure_channel(server.address, credentials, settings) as channel:
+            stub = verifier_pb2_grpc.VerifierStub(channel)
+            return stub.Describe(pb.DescribeRequest(), wait_for_ready=True, timeout=30)
+
+    with running(*options) as server:
+        assert describe_as("coordinator").role == "verifier-b"
+        with pytest.raises(grpc.RpcError) as caught:
+            describe_as("verifier-a")
+        assert caught.value.code() == grpc.StatusCode.PERMISSION_DENIED
