@@ -1,0 +1,134 @@
+/* The memory of the fast path, and the packing of weights into it. */
+#include "fast.h"
+
+#define STATE_BLOCKS 13
+
+typedef struct {
+    size_t rows, columns; /* a norm has no rows */
+} shape;
+
+size_t mu_array_count(const mu_config *config)
+{
+    return 1 + config->layers * MU_LAYER_ARRAYS + (config->tied ? 1 : 2);
+}
+
+static shape shape_of(const mu_config *c, size_t index)
+{
+    size_t queries = c->heads * c->head_size, keys = c->kv_heads * c->head_size;
+    size_t final_norm = 1 + c->layers * MU_LAYER_ARRAYS;
+    if (index == 0 || index >= final_norm)
+        return (shape){index == final_norm ? 0 : c->vocabulary, c->dim};
+    switch ((index - 1) % MU_LAYER_ARRAYS) {
+    case MU_QUERY:
+        return (shape){queries, c->dim};
+    case MU_KEY:
+    case MU_VALUE:
+        return (shape){keys, c->dim};
+    case MU_OUTPUT:
+        return (shape){c->dim, queries};
+    case MU_GATE:
+    case MU_UP:
+        return (shape){c->hidden, c->dim};
+    case MU_DOWN:
+        return (shape){c->dim, c->hidden};
+    default:
+        return (shape){0, c->dim};
+    }
+}
+
+size_t mu_array_length(const mu_config *config, size_t index)
+{
+    shape s = shape_of(config, index);
+    return (s.rows == 0 ? 1 : s.rows) * s.columns;
+}
+
+static size_t packed_bytes(shape s, bool half, size_t lanes)
+{
+    return s.rows == 0 ? s.columns * sizeof(float) : mu_matrix_bytes(s.rows, s.columns, half, lanes);
+}
+
+size_t mu_fast_weight_bytes(const mu_config *config, const mu_simd *simd)
+{
+    size_t total = 0;
+    for (size_t index = 0; index < mu_array_count(config); index++)
+        total += packed_bytes(shape_of(config, index), false, simd->lanes) + MU_ALIGNMENT;
+    return total;
+}
+
+size_t mu_key_cache_count(const mu_config *config, const mu_simd *simd)
+{
+    return mu_matrix_bytes(config->context, config->head_size, false, simd->lanes) / sizeof(float);
+}
+
+size_t mu_value_cache_count(const mu_config *config, const mu_simd *simd)
+{
+    return mu_matrix_bytes(config->head_size, config->context, false, simd->lanes) / sizeof(float);
+}
+
+/* The floats of each block of working memory, in the order of the members of mu_fast. */
+static void count_state(size_t *counts, const mu_config *c, const mu_simd *simd, size_t workers)
+{
+    size_t queries = c->heads * c->head_size, keys = c->kv_heads * c->head_size;
+    const size_t widths[] = {c->head_size, c->dim, c->dim, c->dim, queries, keys, keys, queries, c->hidden, c->hidden};
+    for (size_t i = 0; i < sizeof widths / sizeof *widths; i++)
+        *counts++ = MU_BATCH * widths[i];
+    *counts++ = workers * (c->heads / c->kv_heads) * c->context;
+    *counts++ = c->layers * c->kv_heads * mu_key_cache_count(c, simd);
+    *counts = c->layers * c->kv_heads * mu_value_cache_count(c, simd);
+}
+
+size_t mu_fast_state_bytes(const mu_config *config, const mu_simd *simd, size_t workers)
+{
+    size_t counts[STATE_BLOCKS];
+    count_state(counts, config, simd, workers);
+    size_t total = mu_array_count(config) * sizeof(mu_matrix) + MU_ALIGNMENT;
+    for (size_t i = 0; i < STATE_BLOCKS; i++)
+        total += counts[i] * sizeof(float) + MU_ALIGNMENT;
+    return total;
+}
+
+static bool allocate_state(mu_fast *f, size_t workers, mu_arena *state)
+{
+    float **blocks[STATE_BLOCKS] = {&f->rotation, &f->x,    &f->normed, &f->change, &f->query, &f->key,   &f->value,
+                                    &f->mixed,    &f->gate, &f->up,     &f->scores, &f->keys,  &f->values};
+    size_t counts[STATE_BLOCKS];
+    count_state(counts, &f->config, f->simd, workers);
+    for (size_t i = 0; i < STATE_BLOCKS; i++) {
+        *blocks[i] = (float *)(void *)mu_arena_alloc(state, counts[i] * sizeof(float));
+        if (*blocks[i] == NULL)
+            return false;
+    }
+    f->arrays = (mu_matrix *)(void *)mu_arena_alloc(state, mu_array_count(&f->config) * sizeof(mu_matrix));
+    return f->arrays != NULL;
+}
+
+mu_status mu_fast_init(mu_fast *fast, const mu_config *config, const mu_simd *simd, size_t workers, mu_arena *state)
+{
+    if (!mu_config_is_valid(config) || workers < 1 || workers > MU_MAX_WORKERS)
+        return MU_BAD_CONFIG;
+    fast->config = *config;
+    fast->simd = simd;
+    fast->position = 0;
+    fast->loaded = 0;
+    mu_rope_frequencies(fast->frequencies, config);
+    return allocate_state(fast, workers, state) ? MU_OK : MU_NO_MEMORY;
+}
+
+mu_status mu_fast_load(mu_fast *fast, const void *elements, size_t length, bool half, mu_arena *weights)
+{
+    if (fast->loaded == mu_array_count(&fast->config) || length != mu_array_length(&fast->config, fast->loaded))
+        return MU_BAD_LENGTH;
+    if (!mu_elements_are_finite(elements, length, half))
+        return MU_BAD_WEIGHT;
+    shape s = shape_of(&fast->config, fast->loaded);
+    void *data = mu_arena_alloc(weights, packed_bytes(s, half, fast->simd->lanes));
+    if (data == NULL)
+        return MU_NO_MEMORY;
+    mu_matrix *matrix = &fast->arrays[fast->loaded++];
+    *matrix = (mu_matrix){data, s.rows, s.columns, s.columns, half};
+    if (s.rows == 0)
+        mu_widen(data, elements, length, half);
+    else
+        mu_matrix_pack(matrix, elements, fast->simd->lanes);
+    return MU_OK;
+}

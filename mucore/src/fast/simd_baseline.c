@@ -1,0 +1,12 @@
+/* The vectors that every processor of the architecture has. */
+#define KERNELS mu_simd_baseline
+#define TARGET
+#define LANES 4
+#if defined(__aarch64__)
+#define NAME "neon"
+#define TILE_TOKENS 8
+#else
+#define NAME "sse2"
+#define TILE_TOKENS 4
+#endif
+#include "simd.h"

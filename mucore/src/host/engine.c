@@ -1,0 +1,148 @@
+/* A loaded model. Its two arenas are mapped at their upper bounds, and only the pages in use become resident. */
+#define _DEFAULT_SOURCE
+#include "host.h"
+
+#include <stdlib.h>
+#include <sys/mman.h>
+
+struct mu_engine {
+    mu_config config;
+    const mu_simd *simd;
+    size_t workers;
+    mu_arena weights, state;
+    mu_fast fast;
+    mu_model scalar;
+    float *scalar_weights;
+    size_t arrays, elements; /* that the scalar core has been given */
+    bool scalar_ready;
+};
+
+const mu_simd *mu_available_simd(size_t index)
+{
+#if defined(__x86_64__)
+    if (__builtin_cpu_supports("avx512f") && index-- == 0)
+        return &mu_simd_avx512;
+    if (__builtin_cpu_supports("avx2") && index-- == 0)
+        return &mu_simd_avx2;
+#endif
+    return index == 0 ? &mu_simd_baseline : NULL;
+}
+
+/* Huge pages speed the streaming of weights, but would make the sparsely used cache resident. */
+static bool map_arena(mu_arena *arena, size_t size, bool huge_pages)
+{
+    size += MU_ALIGNMENT - size % MU_ALIGNMENT;
+    void *base = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (base == MAP_FAILED)
+        return false;
+#if defined(MADV_HUGEPAGE)
+    madvise(base, size, huge_pages ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
+#else
+    (void)huge_pages;
+#endif
+    mu_arena_init(arena, base, size);
+    return true;
+}
+
+static mu_status prepare(mu_engine *e)
+{
+    const mu_config *c = &e->config;
+    size_t weights = e->simd ? mu_fast_weight_bytes(c, e->simd) : mu_weight_count(c) * sizeof(float);
+    size_t state = e->simd ? mu_fast_state_bytes(c, e->simd, e->workers) : mu_state_count(c) * sizeof(float);
+    if (!map_arena(&e->weights, weights, true) || !map_arena(&e->state, state, false))
+        return MU_NO_MEMORY;
+    if (e->simd)
+        return mu_fast_init(&e->fast, c, e->simd, e->workers, &e->state);
+    e->scalar_weights = (float *)(void *)mu_arena_alloc(&e->weights, weights);
+    return MU_OK;
+}
+
+mu_status mu_engine_create(mu_engine **engine, const mu_config *config, const mu_simd *simd, size_t workers)
+{
+    *engine = NULL;
+    if (!mu_config_is_valid(config) || workers < 1 || workers > MU_MAX_WORKERS)
+        return MU_BAD_CONFIG;
+    mu_engine *e = calloc(1, sizeof *e);
+    if (e == NULL)
+        return MU_NO_MEMORY;
+    e->config = *config;
+    e->simd = simd;
+    e->workers = workers;
+    uint64_t mode = mu_float_mode_enter();
+    mu_status status = prepare(e);
+    mu_float_mode_leave(mode);
+    if (status == MU_OK)
+        *engine = e;
+    else
+        mu_engine_destroy(e);
+    return status;
+}
+
+void mu_engine_destroy(mu_engine *engine)
+{
+    if (engine->weights.base)
+        munmap(engine->weights.base, engine->weights.size);
+    if (engine->state.base)
+        munmap(engine->state.base, engine->state.size);
+    free(engine);
+}
+
+const mu_config *mu_engine_config(const mu_engine *engine)
+{
+    return &engine->config;
+}
+
+static mu_status load_scalar(mu_engine *e, const void *elements, size_t length, bool half)
+{
+    const mu_config *c = &e->config;
+    if (e->arrays == mu_array_count(c) || length != mu_array_length(c, e->arrays))
+        return MU_BAD_LENGTH;
+    mu_widen(e->scalar_weights + e->elements, elements, length, half);
+    e->elements += length;
+    if (++e->arrays < mu_array_count(c))
+        return MU_OK;
+    float *state = (float *)(void *)mu_arena_alloc(&e->state, mu_state_count(c) * sizeof(float));
+    mu_status status = mu_model_init(&e->scalar, c, e->scalar_weights, e->elements, state, mu_state_count(c));
+    e->scalar_ready = status == MU_OK;
+    return status;
+}
+
+mu_status mu_engine_load(mu_engine *engine, const void *elements, size_t length, bool half)
+{
+    uint64_t mode = mu_float_mode_enter();
+    mu_status status = engine->simd ? mu_fast_load(&engine->fast, elements, length, half, &engine->weights)
+                                    : load_scalar(engine, elements, length, half);
+    mu_float_mode_leave(mode);
+    return status;
+}
+
+void mu_engine_reset(mu_engine *engine)
+{
+    engine->fast.position = 0;
+    engine->scalar.position = 0;
+}
+
+static mu_status forward_scalar(mu_engine *e, const uint32_t *tokens, size_t count, float *logits)
+{
+    mu_status status = e->scalar_ready ? MU_OK : MU_BAD_LENGTH;
+    for (size_t i = 0; i < count && status == MU_OK; i++)
+        status = mu_forward(&e->scalar, tokens[i], logits + i * e->config.vocabulary);
+    return status;
+}
+
+static mu_status forward_fast(mu_engine *e, const uint32_t *tokens, size_t count, float *logits)
+{
+    mu_threads threads;
+    mu_threads_start(&threads, e->workers);
+    mu_status status = mu_fast_forward(&e->fast, tokens, count, logits, &threads.team);
+    mu_threads_end(&threads);
+    return status;
+}
+
+mu_status mu_engine_forward(mu_engine *engine, const uint32_t *tokens, size_t count, float *logits)
+{
+    uint64_t mode = mu_float_mode_enter();
+    mu_status status = (engine->simd ? forward_fast : forward_scalar)(engine, tokens, count, logits);
+    mu_float_mode_leave(mode);
+    return status;
+}

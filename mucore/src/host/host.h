@@ -1,0 +1,43 @@
+/* What the core needs from an operating system: memory, threads and the choice of an instruction set. */
+#ifndef MUCORE_HOST_H
+#define MUCORE_HOST_H
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+#include "../fast/fast.h"
+
+/* threads.c: a team that lives for one forward pass, so that no thread outlasts a call or meets a fork. */
+
+typedef struct {
+    mu_team team;
+    mu_task *task;
+    const void *job;
+    size_t count;
+    atomic_size_t unclaimed, unfinished; /* items of the current job */
+    atomic_size_t joined;                /* helpers that have taken a worker's number */
+    atomic_bool ending;
+    size_t helpers;
+    pthread_t threads[MU_MAX_WORKERS - 1];
+} mu_threads;
+
+/* The caller is worker 0. If the system refuses a thread, the team is smaller and the result the same. */
+void mu_threads_start(mu_threads *threads, size_t workers);
+void mu_threads_end(mu_threads *threads);
+
+/* engine.c: one interface to the scalar core and the fast path. Each call sets the floating-point mode for itself. */
+
+typedef struct mu_engine mu_engine;
+
+/* Return the instruction sets of this processor, fastest first, and then NULL. */
+const mu_simd *mu_available_simd(size_t index);
+/* With `simd` NULL, the engine is the scalar core. */
+mu_status mu_engine_create(mu_engine **engine, const mu_config *config, const mu_simd *simd, size_t workers);
+void mu_engine_destroy(mu_engine *engine);
+const mu_config *mu_engine_config(const mu_engine *engine);
+/* Take the next array of the standard order. */
+mu_status mu_engine_load(mu_engine *engine, const void *elements, size_t length, bool half);
+void mu_engine_reset(mu_engine *engine);
+mu_status mu_engine_forward(mu_engine *engine, const uint32_t *tokens, size_t count, float *logits);
+
+#endif
