@@ -1,0 +1,397 @@
+"""Expressions, from tokens to trees, by precedence climbing. Every name is resolved where it is read."""
+
+import keyword
+from collections.abc import Iterable, Mapping
+
+from jurat_core.claims import Unreadable
+from jurat_core.kinds.statement import sugar
+from jurat_core.kinds.statement.tokens import Tokens
+from jurat_core.kinds.statement.trees import (
+    COMPARISONS,
+    DEFAULT_BUDGET,
+    LAMBDAS,
+    MAX_EXPONENT,
+    MAX_NESTING,
+    MAX_NUMERAL,
+    MAX_PARTS,
+    TESTS,
+    TO_THE_END,
+    Tree,
+    fits,
+    is_numeral,
+    operation,
+    pattern_names,
+)
+
+CONDITIONAL, OR, AND, NOT, COMPARE, UNION, MEET, SUM, PRODUCT, SIGN, POWER, ATOM = range(12)
+PRECEDENCE = {
+    "if": CONDITIONAL, "or": OR, "and": AND, "in": COMPARE, "not": COMPARE, **dict.fromkeys(COMPARISONS, COMPARE),
+    "|": UNION, "&": MEET, "+": SUM, "-": SUM, "*": PRODUCT, "/": PRODUCT, "//": PRODUCT, "%": PRODUCT, "**": POWER,
+}  # fmt: skip
+PARTS_NAME = "_parts"
+
+_SUPERSCRIPTS = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
+_POSTFIX = frozenset("[!⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_KEYWORDS = frozenset(keyword.kwlist)
+
+
+class Parser:
+    def __init__(self, text: str, names: Iterable[str] = (), functions: Mapping[str, int] | None = None) -> None:
+        self.tokens = Tokens(text)
+        self.names = set(names)
+        self.functions = dict(functions or {})
+        self.lambdas: dict[str, Tree] = {}  # the functions whose bodies are known here
+        self.variables: list[str] = []
+        self.parts: Tree = None
+        self.budget = DEFAULT_BUDGET
+        self._comprehensions = self.tokens.comprehensions()
+        self._depth = 0
+
+    def whole(self) -> Tree:
+        """Read an expression that becomes a tree of the claim, and hold it to the limit on nesting."""
+        start = self.tokens.at
+        try:
+            tree = self.expression()
+        except RecursionError:  # the caller's stack was deep already
+            raise Unreadable("the expression is nested too deeply", "over_budget") from None
+        length = self.tokens.at - start
+        # A chain of comparisons repeats its middle terms, so nested chains could double at each level.
+        if length > MAX_NESTING // 4 and not fits(tree, 100_000 + 8 * length):
+            self.tokens.fail("the expression is nested too deeply", start, "over_budget")
+        return tree
+
+    def expression(self, least: int = CONDITIONAL) -> Tree:
+        self._descend()
+        tokens = self.tokens
+        left = self._prefix(least)
+        while (level := PRECEDENCE.get(tokens.items[tokens.at], -1)) >= least:
+            left = self._infix(left, level)
+        self._depth -= 1
+        return left
+
+    def _descend(self) -> None:
+        self._depth += 1
+        if self._depth > MAX_NESTING:
+            self.tokens.fail("the expression is nested too deeply", reason="over_budget")
+
+    def _prefix(self, least: int) -> Tree:
+        tokens = self.tokens
+        token = tokens.items[tokens.at]
+        if token in ("-", "+"):
+            tokens.at += 1
+            operand = self.expression(SIGN)
+            return operand if token == "+" else _negated(operand)
+        if token == "not" and least <= NOT:
+            tokens.at += 1
+            return ["not", self.expression(NOT)]
+        tree = self._atom()
+        while tokens.items[tokens.at][:1] in _POSTFIX and tokens.items[tokens.at] != "!=":
+            tree = self._postfix(tree)
+        return tree
+
+    def _infix(self, left: Tree, level: int) -> Tree:
+        if level == SUM:
+            return self._sum(left)
+        if level == COMPARE:
+            return self._comparison(left)
+        tokens = self.tokens
+        token = tokens.items[tokens.at]
+        tokens.at += 1
+        if level == CONDITIONAL:
+            test = self.expression(OR)
+            tokens.expect("else")
+            return ["if", test, left, self.expression()]
+        tree = [token, left, self.expression(SIGN if level == POWER else level + 1)]
+        while token in ("*", "and", "or") and tokens.accept(token):
+            tree.append(self.expression(level + 1))
+        return tree
+
+    def _sum(self, first: Tree) -> Tree:
+        """Keep a long sum flat, so that its length does not count as nesting."""
+        tokens = self.tokens
+        terms = []
+        while (sign := tokens.items[tokens.at]) in ("+", "-"):
+            tokens.at += 1
+            terms.append((sign, self.expression(PRODUCT)))
+        if len(terms) == 1:
+            return [terms[0][0], first, terms[0][1]]
+        return ["+", first, *(term if sign == "+" else ["-", term] for sign, term in terms)]
+
+    def _comparison(self, left: Tree) -> Tree:
+        tokens = self.tokens
+        links = []
+        while PRECEDENCE.get(relation := tokens.items[tokens.at]) == COMPARE:
+            tokens.at += 1
+            if relation == "not":
+                tokens.expect("in")
+            right = self.expression(UNION)
+            links.append(["not", ["in", left, right]] if relation == "not" else [relation, left, right])
+            left = right
+        return links[0] if len(links) == 1 else ["and", *links]
+
+    def _postfix(self, tree: Tree) -> Tree:
+        tokens = self.tokens
+        token = tokens.peek()
+        if token == "!!":
+            tokens.fail("write a double factorial as a prod, and a repeated one with brackets")
+        if tokens.accept("!"):
+            return ["factorial", tree]
+        if tokens.accept("["):
+            return self._subscript(tree)
+        exponent = token.translate(_SUPERSCRIPTS)
+        if not exponent.removeprefix("-").isdigit():
+            tokens.fail("this exponent is not a number")
+        tokens.at += 1
+        return ["**", tree, exponent]
+
+    def _subscript(self, items: Tree) -> Tree:
+        tokens = self.tokens
+        at = tokens.at
+        start = "0" if tokens.peek() == ":" else self.expression()
+        tree = ["index", items, start]
+        if tokens.accept(":"):
+            tree = ["slice", items, start, TO_THE_END if tokens.peek() == "]" else self.expression()]
+        if any(is_numeral(index) and index[0] == "-" for index in tree[2:]):
+            tokens.fail("indices count from 0 and do not wrap round; write len(items) - 1", at)
+        tokens.expect("]")
+        return tree
+
+    def _atom(self) -> Tree:
+        tokens = self.tokens
+        token = tokens.items[tokens.at]
+        if "0" <= token[:1] <= "9" or (token[:1] == "." and len(token) > 1):
+            return self._numeral(token)
+        if token in ("(", "[", "{"):
+            return self._brackets(token)
+        if tokens.accept("√"):
+            return ["sqrt", self.expression(ATOM)]
+        if token == "lambda":
+            tokens.fail("a lambda stands only in cf, root, euler_product, fold and maps; define f(x) := … instead")
+        if not _is_name(token) and token not in ("True", "False"):
+            tokens.unexpected("a value")
+        return self._call(token) if tokens.peek(1) == "(" else self._name(token)
+
+    def _numeral(self, token: str) -> str:
+        tokens = self.tokens
+        if len(token) > MAX_NUMERAL:
+            tokens.fail(f"a number may have at most {MAX_NUMERAL:,} digits", reason="over_budget")
+        if token[0] == "0" and token[1:2].isdigit() and tokens.items[tokens.at - 1] == ",":
+            tokens.fail("write numbers without commas, as in 1000000 or 1_000_000", tokens.at - 1)
+        if not token.isdigit():
+            mantissa, _, exponent = token.replace("_", "").replace("−", "-").lower().partition("e")
+            if len(exponent) > 9 or abs(int(exponent or 0)) > MAX_EXPONENT:
+                tokens.fail(f"an exponent may be at most {MAX_EXPONENT:,}", reason="over_budget")
+            token = "0" * (mantissa[0] == ".") + mantissa.rstrip(".") + (exponent and f"e{int(exponent)}")
+        tokens.at += 1
+        return token
+
+    def _name(self, name: str) -> Tree:
+        if name in self.variables or name in self.names:
+            tree = name
+        elif name in sugar.NAMED_VALUES:
+            tree = sugar.NAMED_VALUES[name]
+        elif name in self.functions or name in sugar.FUNCTIONS:
+            hint = "; Euler's constant is euler" if name == "gamma" else ""
+            self.tokens.fail(f"{name} is a function, and needs arguments in brackets{hint}")
+        else:
+            known = [*self.variables, *self.names, *sugar.NAMED_VALUES]
+            self.tokens.fail(f"unknown name {name[:64]}{sugar.suggestion(name[:64], known)}")
+        self.tokens.at += 1
+        return tree
+
+    def _brackets(self, opening: str) -> Tree:
+        tokens = self.tokens
+        closing = {"(": ")", "[": "]", "{": "}"}[opening]
+        if tokens.at in self._comprehensions:
+            tree = self._comprehension(closing)
+        else:
+            tokens.at += 1
+            tree = ["list", *self._operands(closing)]
+            if opening == "(" and len(tree) == 2 and tokens.items[tokens.at - 2] != ",":
+                return tree[1]
+        return ["set", tree] if opening == "{" else tree
+
+    def _operands(self, closing: str, lambdas: Mapping[int, int] | None = None) -> list[Tree]:
+        operands: list[Tree] = []
+        while not self.tokens.accept(closing):
+            operands.append(self._lambda() if lambdas and len(operands) in lambdas else self.expression())
+            if not self.tokens.accept(","):
+                self.tokens.expect(closing)
+                break
+        return operands
+
+    def _comprehension(self, closing: str, may_stop_early: bool = False) -> Tree:
+        """Read the clauses first, so that the body's variables are known when it is read."""
+        tokens = self.tokens
+        body_at, clauses_at, outer = tokens.at + 1, self._comprehensions[tokens.at], len(self.variables)
+        tokens.at = clauses_at
+        clauses = []
+        while tokens.accept("for"):
+            clauses.append(self._clause())
+        tokens.expect(closing)
+        if len(clauses) > 1 and not may_stop_early and sugar.literal_steps(clauses) > self.budget:
+            tokens.fail(f"these loops take more than the budget of {self.budget:,} steps", clauses_at, "over_budget")
+        end, tokens.at = tokens.at, body_at
+        body = self.expression()
+        if tokens.at != clauses_at:
+            tokens.unexpected("'for'")
+        tokens.at = end
+        del self.variables[outer:]
+        return ["for", body, *clauses]
+
+    def _clause(self) -> Tree:
+        patterns = self.patterns("in")
+        pattern = patterns[0] if len(patterns) == 1 else patterns
+        clause = [pattern, self.expression(OR)]
+        self.variables += pattern_names(pattern)
+        while self.tokens.accept("if"):
+            clause.append(self.expression(OR))
+        return clause
+
+    def patterns(self, closing: str) -> list[Tree]:
+        self._descend()
+        patterns = [self._pattern()]
+        while self.tokens.accept(","):
+            patterns.append(self._pattern())
+        self.tokens.expect(closing)
+        self._depth -= 1
+        return patterns
+
+    def _pattern(self) -> Tree:
+        if self.tokens.accept("["):
+            return self.patterns("]")
+        if self.tokens.accept("("):
+            inner = self.patterns(")")
+            return inner[0] if len(inner) == 1 else inner
+        return self.new_name()
+
+    def new_name(self) -> str:
+        name = self.tokens.peek()
+        if not _is_name(name) or len(name) > 64:
+            self.tokens.unexpected("a name")
+        self.tokens.at += 1
+        return name
+
+    def bound(self, patterns: list[Tree]) -> Tree:
+        """Read the body of a function of these patterns."""
+        outer = len(self.variables)
+        self.variables += pattern_names(patterns)
+        body = self.whole()
+        del self.variables[outer:]
+        return ["lambda", patterns, body]
+
+    def _lambda(self) -> Tree:
+        tokens = self.tokens
+        if tokens.accept("lambda"):
+            return self.bound(self.patterns(":"))
+        name = tokens.peek()
+        if name not in self.functions or tokens.peek(1) == "(":
+            tokens.unexpected("lambda, or the name of a defined function")
+        tokens.at += 1
+        if name in self.lambdas and not self.variables:  # no variable here can capture a name in its body
+            return self.lambdas[name]
+        patterns = [f"x{index}" for index in range(self.functions[name])]
+        return ["lambda", patterns, ["call", name, *patterns]]
+
+    def _call(self, name: str) -> Tree:
+        tokens = self.tokens
+        at = tokens.at
+        tokens.at += 1
+        if name in self.functions:
+            operands = self._arguments("")
+            if len(operands) != self.functions[name]:
+                tokens.fail(f"{name} takes {self.functions[name]} argument(s), not {len(operands)}", at)
+            return ["call", name, *operands]
+        name = sugar.ALIASES.get(name, name)
+        if name not in sugar.FUNCTIONS:
+            is_value = name in self.variables or name in self.names or name in sugar.NAMED_VALUES
+            hint = sugar.suggestion(name[:64], [*self.functions, *sugar.FUNCTIONS])
+            tokens.fail(f"unknown function {name[:64]}{'; a product needs a *' if is_value else hint}", at)
+        special = {"digits": self._digits, "let": self._let, "parts": self._parts}.get(name)
+        try:
+            return special() if special else sugar.reduce_call(name, self._arguments(name))
+        except sugar.BadCall as error:
+            tokens.fail(str(error), at)
+
+    def _arguments(self, name: str) -> list[Tree]:
+        if self.tokens.at in self._comprehensions:
+            return [self._comprehension(")", may_stop_early=name == "any")]
+        self.tokens.at += 1
+        return self._operands(")", LAMBDAS.get(name))
+
+    def _digits(self) -> Tree:
+        tokens = self.tokens
+        tokens.expect("(")
+        tree = ["digits", self.expression()]
+        tokens.expect(",")
+        sign = "-" * tokens.accept("-")
+        tree.append(sugar.printed_decimal(sign + unquoted(tokens.peek())))
+        if tree[2] is None:
+            tokens.unexpected('the printed digits, such as "3.14159"')
+        tokens.at += 1
+        if tokens.accept(","):
+            tree.append(unquoted(tokens.peek()))
+            if tree[3] not in ("rounding", "truncation"):
+                tokens.unexpected('"rounding" or "truncation"')
+            tokens.at += 1
+        tokens.expect(")")
+        return tree
+
+    def _let(self) -> Tree:
+        tokens = self.tokens
+        tokens.expect("(")
+        outer, bindings = len(self.variables), []
+        while self.binding_follows():
+            pattern = self._pattern()
+            tokens.expect(":=")
+            bindings.append((pattern, self.expression()))
+            tokens.expect(",")
+            self.variables += pattern_names(pattern)
+        if not bindings:
+            raise sugar.BadCall("write let(NAME := VALUE, EXPRESSION)")
+        tree = self.expression()
+        tokens.expect(")")
+        del self.variables[outer:]
+        for pattern, value in reversed(bindings):
+            tree = ["let", pattern, value, tree]
+        return tree
+
+    def binding_follows(self, ahead: int = 0) -> bool:
+        """Say whether a pattern and `:=` come next."""
+        depth = 0
+        while _is_name(token := self.tokens.peek(ahead)) or token in ("(", "[") or (depth and token in (",", ")", "]")):
+            depth += (token in ("(", "[")) - (token in (")", "]"))
+            ahead += 1
+            if not depth:
+                return self.tokens.peek(ahead) == ":="
+        return False
+
+    def _parts(self) -> Tree:
+        """Set the parts aside as a definition of their own, and stand for it by name."""
+        loop = (self._arguments("parts") or [None])[0]
+        clause = loop[2] if operation(loop) == "for" and len(loop) == 3 else []
+        literal = len(clause) == 2 and operation(clause[1]) == "range" and len(clause[1]) == 2
+        count = sugar.small_integer(clause[1][1]) if literal else None
+        if count is None or not 1 <= count <= MAX_PARTS:
+            raise sugar.BadCall(f"write parts(VALUE for i in range(COUNT)), with a literal count up to {MAX_PARTS:,}")
+        if self.parts is not None or self.variables or PARTS_NAME in self.names:
+            raise sugar.BadCall("a statement may use parts once, outside every loop and function")
+        value = ["if", loop[1], "1", "0"] if operation(loop[1]) in TESTS else loop[1]
+        self.parts = ["parts", str(count), ["lambda", [clause[0]], value]]
+        return PARTS_NAME
+
+
+def _is_name(token: str) -> bool:
+    return token.isidentifier() and token.isascii() and token not in _KEYWORDS
+
+
+def _negated(tree: Tree) -> Tree:
+    return "-" + tree if is_numeral(tree) and tree[0] != "-" else ["-", tree]
+
+
+def is_quoted(token: str) -> bool:
+    return len(token) > 1 and token[0] in "\"'“"
+
+
+def unquoted(token: str) -> str:
+    return token[1:-1] if is_quoted(token) else token

@@ -1,0 +1,177 @@
+"""Trees and claims as text. Invariant: the text of a tree parses to a tree with the same value."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from jurat_core.claims import Json
+from jurat_core.kinds.statement.parser import (
+    ATOM,
+    COMPARE,
+    CONDITIONAL,
+    NOT,
+    OR,
+    POWER,
+    PRECEDENCE,
+    PRODUCT,
+    SIGN,
+    SUM,
+    UNION,
+)
+from jurat_core.kinds.statement.program import SOLE_LABEL
+from jurat_core.kinds.statement.trees import COMPARISONS, CONSTANTS, TO_THE_END, Tree, operation
+
+_SHOWN_CHARACTERS = 1_000
+_SHOWN_DATUM = 200
+_LONG_DIGITS = re.compile(r"[0-9]{121,}")
+
+Printed = tuple[str, int]  # the text, and the precedence of its outermost operator
+
+
+def statement(claim: Json) -> str:
+    """Return the claim's title if it has one, else its text, with what is very long cut short."""
+    if "title" in claim:
+        return str(claim["title"])
+    text = "; ".join(_clauses(claim))
+    if len(text) > 120:
+        text = _LONG_DIGITS.sub(lambda run: f"{run[0][:30]}…{run[0][-10:]}({len(run[0]):,} digits)", text)
+    if len(text) > _SHOWN_CHARACTERS:
+        half = _SHOWN_CHARACTERS // 2
+        return f"{text[:half]} … {text[-half:]}"
+    return text
+
+
+def trusted(claim: Json) -> list[str]:
+    return [str(lemma) for lemma in claim.get("trusted", ())]
+
+
+def text_of(tree: Tree) -> str:
+    """Print a tree.
+
+    >>> text_of(["**", ["+", "x", "1"], "-2"])
+    '(x + 1)**-2'
+    """
+    return _printed(tree)[0]
+
+
+def _clauses(claim: Json) -> Iterator[str]:
+    for name, value in claim.get("data", {}).items():
+        yield f"{name} := {_datum(value)}"
+    for name, tree in claim.get("define", ()):
+        if operation(tree) == "lambda":
+            yield f"{name}({_patterns(tree[1])}) := {text_of(tree[2])}"
+        else:
+            yield f"{name} := {text_of(tree)}"
+    for number, (label, tree) in enumerate(claim["conditions"], 1):
+        yield text_of(tree) if label in (SOLE_LABEL, f"condition {number}") else f'"{label}": {text_of(tree)}'
+    for name, tree in claim.get("report", ()):
+        yield f"report {name}" if tree == name else f"report {name} := {text_of(tree)}"
+
+
+def _datum(value: Any) -> str:
+    if type(value) is dict:
+        if len(value["shape"]) > 1 or len(value["text"]) > _SHOWN_DATUM or "over" in value:
+            return f"[{' × '.join(map(str, value['shape']))} numbers]"
+        value = value["text"].split(" ")
+    if type(value) is str:
+        return value
+    text = f"[{', '.join(map(_datum, value[:_SHOWN_DATUM]))}]"
+    return text if len(text) <= _SHOWN_DATUM else f"[{len(value):,} items]"
+
+
+def _patterns(patterns: list[Tree]) -> str:
+    return ", ".join(map(_pattern, patterns))
+
+
+def _pattern(pattern: Tree) -> str:
+    if type(pattern) is str:
+        return pattern
+    return f"[{_patterns(pattern)}]" if len(pattern) == 1 else f"({_patterns(pattern)})"
+
+
+def _at_least(level: int, tree: Tree) -> str:
+    text, own = _printed(tree)
+    return text if own >= level else f"({text})"
+
+
+def _printed(tree: Tree) -> Printed:
+    if type(tree) is str:
+        return tree, PRODUCT if "/" in tree else SIGN if tree[0] == "-" else ATOM
+    if type(tree) is bool:
+        return str(tree), ATOM
+    name, *operands = tree
+    if name in PRECEDENCE:
+        return _operator(name, operands)
+    return _closed_form(name, operands), ATOM
+
+
+def _operator(name: str, operands: list[Tree]) -> Printed:
+    first, level = operands[0], PRECEDENCE[name]
+    if name == "not":
+        if operation(first) == "in":
+            return f"{_at_least(UNION, first[1])} not in {_at_least(UNION, first[2])}", COMPARE
+        return f"not {_at_least(NOT, first)}", NOT
+    if name == "if":
+        return f"{_at_least(OR, operands[1])} if {_at_least(OR, first)} else {text_of(operands[2])}", CONDITIONAL
+    if name == "-" and len(operands) == 1:
+        return f"-{_at_least(POWER, first)}", SIGN
+    if name == "**":
+        return f"{_at_least(ATOM, first)}**{_at_least(SIGN, operands[1])}", POWER
+    if name == "+":
+        return _at_least(SUM, first) + "".join(map(_term, operands[1:])), SUM
+    if name == "and" and _is_chain(operands):
+        links = (f" {relation} {_at_least(UNION, right)}" for relation, _, right in operands)
+        return _at_least(UNION, first[1]) + "".join(links), COMPARE
+    texts = [_at_least(level + (level == COMPARE), first), *(_at_least(level + 1, rest) for rest in operands[1:])]
+    return (name if name in ("*", "/") else f" {name} ").join(texts), level
+
+
+def _term(tree: Tree) -> str:
+    if operation(tree) == "-" and len(tree) == 2:
+        return f" - {_at_least(PRODUCT, tree[1])}"
+    return f" + {_at_least(PRODUCT, tree)}"
+
+
+def _is_chain(links: list[Tree]) -> bool:
+    if not all(operation(link) in COMPARISONS for link in links):
+        return False
+    return all(links[index - 1][2] == links[index][1] for index in range(1, len(links)))
+
+
+def _closed_form(name: str, operands: list[Tree]) -> str:
+    """Print what needs no brackets around it."""
+    match [name, *operands]:
+        case [_] if name in CONSTANTS:
+            return name
+        case ["list" | "for", *_]:
+            return f"[{_contents([name, *operands])}]"
+        case ["set", ["list" | "for", _, *_] as items]:
+            return f"{{{_contents(items)}}}"
+        case ["index", items, index]:
+            return f"{_at_least(ATOM, items)}[{text_of(index)}]"
+        case ["slice", items, start, end]:
+            return f"{_at_least(ATOM, items)}[{text_of(start)}:{'' if end == TO_THE_END else text_of(end)}]"
+        case ["lambda", list(patterns), body]:
+            return f"lambda {_patterns(patterns)}: {text_of(body)}"
+        case ["let", pattern, value, body]:
+            return f"let({_pattern(pattern)} := {text_of(value)}, {text_of(body)})"
+        case ["parts", count, ["lambda", [pattern], body]]:
+            return f"parts({text_of(body)} for {_pattern(pattern)} in range({count}))"
+        case ["digits", value, *words]:
+            return "digits(" + ", ".join([text_of(value), *(f'"{word}"' for word in words)]) + ")"
+        case ["call", function, *arguments]:
+            return f"{function}({', '.join(map(text_of, arguments))})"
+        case [_, ["for", *_] as items] | ["min" | "max" | "gcd" | "lcm", ["list", _, _, *_] as items]:
+            return f"{name}({_contents(items)})"
+    return f"{'pow' if name == 'powmod' else name}({', '.join(map(text_of, operands))})"
+
+
+def _contents(items: Tree) -> str:
+    if items[0] == "list":
+        return ", ".join(map(text_of, items[1:]))
+    words = [text_of(items[1])]
+    for pattern, domain, *filters in items[2:]:
+        variables = _patterns(pattern) if type(pattern) is list and len(pattern) > 1 else _pattern(pattern)
+        words.append(f"for {variables} in {_at_least(OR, domain)}")
+        words += (f"if {_at_least(OR, test)}" for test in filters)
+    return " ".join(words)
