@@ -1,0 +1,62 @@
+"""Entries other than decisions and batches."""
+
+from collections.abc import Callable
+from itertools import islice
+
+from jurat_coordinator import membership
+from jurat_coordinator.audit.faults import require
+from jurat_coordinator.audit.storage import require_stored
+from jurat_coordinator.findings import read_vote
+from jurat_core import votes
+from jurat_core.claims import digest
+from jurat_ledger import Entry, Ledger
+from jurat_ledger.roster import Roster
+
+_OUTCOMES = ("pruned", "duplicate", "certified", "refuted", "refused")
+
+
+def _genesis(ledger: Ledger, roster: Roster, entry: Entry) -> None:
+    require(entry.number == 0, "the log begins twice")
+
+
+def _membership(ledger: Ledger, roster: Roster, entry: Entry) -> None:
+    require(membership.is_by_operator(ledger.genesis, entry.body), "it is not signed by the operator")
+
+
+def _quarantine(ledger: Ledger, roster: Roster, entry: Entry) -> None:
+    detached, control = entry.body["vote"], entry.body["control"]
+    votes.open_detached(detached)
+    claim_id, _, opinion = detached["vote"].split("\n", 2)
+    vote = read_vote(opinion)
+    wrong = vote is not None and vote.position.verdict == ("refuted" if control["true"] else "certified")
+    about_control = claim_id == digest(control["claim"].encode())
+    require(wrong and about_control and detached["key"] == entry.body["key"], "it shows no failed control")
+
+
+def _campaign_end(ledger: Ledger, roster: Roster, entry: Entry) -> None:
+    counts, listing = entry.body["counts"], entry.body["attachments"]["results"]
+    require(counts["generated"] == sum(counts[name] for name in _OUTCOMES), "the campaign's counts do not close")
+    require(entry.body["digest"] in (None, listing), "the campaign's digest is not that of its results")
+    lines = (line.split() for line in ledger.blob(listing).decode().splitlines())
+    while some := list(islice(lines, 2000)):
+        histories = ledger.decisions({claim_id for claim_id, _ in some})
+        for claim_id, verdict in some:
+            recorded = {each.body["verdict"] for each in histories.get(claim_id, ()) if each.number < entry.number}
+            require(verdict in recorded, f"the campaign lists a verdict on {claim_id:.12} that was not recorded")
+
+
+_CHECKS: dict[str, Callable[[Ledger, Roster, Entry], None]] = {
+    "genesis": _genesis,
+    "enrolment": _membership,
+    "revocation": _membership,
+    "quarantine": _quarantine,
+    "campaign-end": _campaign_end,
+}
+
+
+def check_note(ledger: Ledger, roster: Roster, entry: Entry) -> None:
+    """A type with no check of its own asserts nothing that could be re-derived; the tree still covers it."""
+    for name in entry.body.get("attachments", {}).values():
+        require_stored(ledger, name)
+    if check := _CHECKS.get(entry.body["type"]):
+        check(ledger, roster, entry)

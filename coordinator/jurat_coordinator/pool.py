@@ -1,0 +1,136 @@
+"""The replicas of each verifier role. An exchange takes one of each role, so two of one role never make a quorum."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+import grpc
+
+from jurat_core.votes import ROLES
+from jurat_proto.verifier_pb2_grpc import VerifierStub
+
+# A verifier serves at least 16 exchanges at once (protocol, section 6).
+_MOST_OPEN = 12
+_LONGEST_REST = 5.0
+_CHANNEL_OPTIONS = (
+    ("grpc.initial_reconnect_backoff_ms", 100),
+    ("grpc.max_reconnect_backoff_ms", 1000),
+    ("grpc.enable_http_proxy", 0),
+)
+
+
+class Outage(Exception):
+    """A verifier could not be had, or did not keep to the protocol. The claims are not at fault."""
+
+
+@dataclass(frozen=True, slots=True)
+class Endpoint:
+    role: str
+    address: str
+    key: str
+    name: str = "local"
+    workers: int = 1
+    credentials: grpc.ChannelCredentials | None = field(default=None, compare=False)
+
+
+class Replica:
+    def __init__(self, endpoint: Endpoint) -> None:
+        self.endpoint = endpoint
+        if endpoint.credentials is None:
+            self.channel = grpc.aio.insecure_channel(endpoint.address, _CHANNEL_OPTIONS)
+        else:
+            # Addresses change; the name in a node's certificate is its key, which does not.
+            options = (*_CHANNEL_OPTIONS, ("grpc.ssl_target_name_override", host_name(endpoint.key)))
+            self.channel = grpc.aio.secure_channel(endpoint.address, endpoint.credentials, options)
+        self.stub = VerifierStub(self.channel)
+        self.open = 0
+        self.working = 0
+        self.claims = 0
+        self.seconds = 0.0
+        self.failures = 0
+        self.resting_until = 0.0
+
+    @property
+    def is_up(self) -> bool:
+        return time.monotonic() >= self.resting_until
+
+    @property
+    def has_room(self) -> bool:
+        """One batch may wait behind those in work, so that no worker idles. A failing replica gets one at a time."""
+        if self.failures:
+            return self.is_up and self.open == 0
+        return self.open < _MOST_OPEN and self.working <= self.endpoint.workers
+
+    def fail(self) -> None:
+        self.failures += 1
+        self.resting_until = time.monotonic() + min(_LONGEST_REST, 0.01 * 2 ** min(self.failures, 10))
+
+
+def host_name(key: str) -> str:
+    """Return the name under which a verifier's TLS certificate is issued."""
+    return f"{key[:32]}.jurat.invalid"
+
+
+class Pool:
+    """`role_of` says which role a key holds now, so that a revoked or quarantined replica gets no more work."""
+
+    def __init__(self, role_of: Callable[[str], str | None]) -> None:
+        self._role_of = role_of
+        self._replicas: dict[str, Replica] = {}
+        self._turn = asyncio.Lock()
+        self._freed = asyncio.Event()
+        self.waiting = 0
+        # How long batches have waited for each role: the longer names the bottleneck.
+        self.waited = dict.fromkeys(ROLES, 0.0)
+
+    def add(self, endpoint: Endpoint) -> None:
+        known = self._replicas.get(endpoint.key)
+        if known is None or known.endpoint != endpoint:
+            self._replicas[endpoint.key] = Replica(endpoint)
+            self.notify()
+
+    def remove(self, key: str) -> None:
+        self._replicas.pop(key, None)
+
+    def replicas(self) -> list[Replica]:
+        return list(self._replicas.values())
+
+    def serving(self, role: str) -> list[Replica]:
+        return [each for each in self.replicas() if each.endpoint.role == role == self._role_of(each.endpoint.key)]
+
+    def notify(self) -> None:
+        self._freed.set()
+
+    def _best(self, role: str) -> Replica | None:
+        serving = self.serving(role)
+        if not serving:
+            raise Outage(f"no {role} is enrolled and running")
+        ready = [replica for replica in serving if replica.has_room]
+        return min(ready, key=lambda each: (each.failures > 0, each.working / each.endpoint.workers), default=None)
+
+    async def take(self) -> tuple[Replica, Replica]:
+        """Wait in turn until both roles have room. The caller lowers `open` and `working` again."""
+        self.waiting += 1
+        try:
+            async with self._turn:
+                return await self._take()
+        finally:
+            self.waiting -= 1
+
+    async def _take(self) -> tuple[Replica, Replica]:
+        while True:
+            a, b = chosen = [self._best(role) for role in ROLES]
+            if a is not None and b is not None:
+                for replica in (a, b):
+                    replica.open += 1
+                    replica.working += 1
+                return a, b
+            start = time.monotonic()
+            self._freed.clear()
+            with suppress(TimeoutError):  # A rest ends without notice.
+                await asyncio.wait_for(self._freed.wait(), 0.02)
+            for role, replica in zip(ROLES, chosen, strict=True):
+                if replica is None:
+                    self.waited[role] += time.monotonic() - start
