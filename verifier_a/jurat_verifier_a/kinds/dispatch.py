@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from hashlib import sha256
 from importlib import import_module
 from types import ModuleType
 
@@ -82,6 +83,8 @@ def _check(claim: bytes, certificate: bytes, trust: Json, part_source: PartSourc
         parts, keys = part_source(task.certificate, _parts_of(claim, count))
         finding = _combine(task, [Finding.from_json(part) for part in parts])
         finding.keys = keys
+    elif getattr(task.kind, "NEEDS_CLAIM_ID", False):
+        finding = task.kind.check(task.claim, task.certificate, trust, sha256(claim).hexdigest())
     else:
         finding = task.kind.check(task.claim, task.certificate, trust)
     return finding

@@ -1,0 +1,3 @@
+from jurat_verifier_a.service.server import main
+
+main()

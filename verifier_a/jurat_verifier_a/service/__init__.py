@@ -1,0 +1,1 @@
+"""The gRPC server of verifier A. It checks nothing itself: its worker processes do."""
