@@ -1,1 +1,31 @@
-"""Jurat."""
+"""Jurat checks machine-generated mathematics with two independent verifiers, and records what both agree on.
+
+The names listed here are the public API. Each is imported on first use, so that services and workers start quickly.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from jurat.api import Client
+    from jurat.errors import InputError, JuratError, QuarantineError, ServiceError
+    from jurat.result import Result, Verdict
+
+__version__ = "0.1.0"
+__all__ = ["Client", "InputError", "JuratError", "QuarantineError", "Result", "ServiceError", "Verdict"]
+
+_MODULES = {
+    "Client": "api",
+    "InputError": "errors",
+    "JuratError": "errors",
+    "QuarantineError": "errors",
+    "Result": "result",
+    "ServiceError": "errors",
+    "Verdict": "result",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _MODULES:
+        raise AttributeError(f"module 'jurat' has no attribute {name!r}")
+    return getattr(import_module(f"jurat.{_MODULES[name]}"), name)

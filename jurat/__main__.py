@@ -1,0 +1,3 @@
+from jurat.cli.main import main
+
+main()

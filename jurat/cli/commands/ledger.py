@@ -1,0 +1,74 @@
+"""`jurat ledger`."""
+
+import sys
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from jurat.cli.options import HomeOption, JsonOption
+from jurat.cli.output import print_json
+from jurat.cli.terminal import plain
+from jurat.client import export as exporting
+from jurat.client.auditing import audit_json, audit_sentences
+from jurat.client.records import all_results
+from jurat.errors import InputError
+from jurat.runtime.home import Home
+from jurat_coordinator.audit import Pins
+from jurat_coordinator.audit import audit as run_audit
+from jurat_core.checkpoints import verifier_key
+
+app = typer.Typer(help="Audit or export the ledger.", no_args_is_help=True)
+
+
+@app.command()
+def audit(
+    operator_key: Annotated[str | None, typer.Option(metavar="HEX", help="The operator's public key.")] = None,
+    log_key: Annotated[str | None, typer.Option(metavar="HEX", help="The log's public key.")] = None,
+    checkpoint: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A checkpoint seen earlier, which the log must extend.")
+    ] = None,
+    home: HomeOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Re-derive every hash, signature, decision and value, offline."""
+    seen = checkpoint.read_text(encoding="utf-8-sig", errors="replace") if checkpoint else None
+    pins = Pins(operator_key and operator_key.lower(), log_key and log_key.lower(), seen)
+    found = run_audit(Home(home).read_ledger(), pins)
+    if as_json:
+        print_json(audit_json(found))
+    else:
+        print(plain("\n".join(audit_sentences(found))))
+    raise typer.Exit(1 if found.fault else 0)
+
+
+@app.command()
+def export(
+    file_format: Annotated[
+        Literal["jsonl", "csv"] | None,
+        typer.Option("--format", case_sensitive=False, help="Default: csv if --out ends in .csv, else jsonl."),
+    ] = None,
+    out: Annotated[Path | None, typer.Option(metavar="FILE", help="Default: standard output.")] = None,
+    home: HomeOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Write the result that stands for each claim, as JSON Lines or CSV."""
+    ledger = Home(home).read_ledger()
+    if out is not None and out.exists() and out.resolve().is_relative_to(Home(home).path.resolve()):
+        raise InputError(f"{out}: this would overwrite a file of the home")
+    as_csv = not as_json and (file_format or (out and out.suffix.lower()[1:])) == "csv"
+    with out.open("w", encoding="utf-8", newline="") if out else nullcontext(sys.stdout) as stream:
+        (exporting.write_csv if as_csv else exporting.write_jsonl)(all_results(ledger), stream)
+
+
+@app.command()
+def checkpoint(home: HomeOption = None, as_json: JsonOption = False) -> None:
+    """Print the latest signed checkpoint. With --json, also the keys that an auditor pins."""
+    ledger = Home(home).read_ledger()
+    genesis = ledger.genesis
+    if as_json:
+        keys = {"operator_key": genesis["operator"], "log_key": genesis["log"]}
+        print_json({"checkpoint": ledger.checkpoint(), **keys, "vkey": verifier_key(genesis["origin"], genesis["log"])})
+    else:
+        print(plain(ledger.checkpoint()), end="")

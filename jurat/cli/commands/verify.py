@@ -1,0 +1,89 @@
+"""`jurat verify`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from jurat.api import Client
+from jurat.cli.options import HomeOption, JsonOption
+from jurat.cli.output import print_results
+from jurat.cli.terminal import complain
+from jurat.errors import InputError
+
+app = typer.Typer()
+
+_PROBLEMS = "Constructions"
+_SCHEMES = "Matrix-multiplication schemes"
+
+
+def parse_settings(pairs: list[str] | None) -> dict[str, str]:
+    settings: dict[str, str] = {}
+    for pair in pairs or ():
+        name, equals, value = (piece.strip() for piece in pair.partition("="))
+        if not name or not equals or settings.setdefault(name, value) != value:
+            raise InputError(f"--set {pair}: write NAME=VALUE, once for each name")
+    return settings
+
+
+@app.command()
+def verify(
+    paths: Annotated[list[Path] | None, typer.Argument(help="Files or folders; - is standard input.")] = None,
+    statements: Annotated[
+        list[str] | None, typer.Option("-e", metavar="STATEMENT", help="A statement to decide. May be repeated.")
+    ] = None,
+    problem: Annotated[
+        str | None, typer.Option(metavar="ID", help="A problem's id or file.", rich_help_panel=_PROBLEMS)
+    ] = None,
+    settings: Annotated[
+        list[str] | None,
+        typer.Option("--set", metavar="NAME=VALUE", help="Pin a parameter or a bound.", rich_help_panel=_PROBLEMS),
+    ] = None,
+    repair: Annotated[
+        bool, typer.Option("--repair", help="Also try to mend an invalid witness.", rich_help_panel=_PROBLEMS)
+    ] = False,
+    top: Annotated[
+        int | None, typer.Option(metavar="K", help="Show the K best certified candidates.", rich_help_panel=_PROBLEMS)
+    ] = None,
+    ring: Annotated[
+        str | None, typer.Option(metavar="R", help="Z, Q, Q(i), or F2, F3, …", rich_help_panel=_SCHEMES)
+    ] = None,
+    shape: Annotated[
+        str | None, typer.Option(metavar="N,M,P", help="An N×M by M×P product.", rich_help_panel=_SCHEMES)
+    ] = None,
+    rank: Annotated[int | None, typer.Option(metavar="N", help="The claimed rank.", rich_help_panel=_SCHEMES)] = None,
+    layout: Annotated[
+        str | None, typer.Option(metavar="L", help="AC or CA. Default: try both.", rich_help_panel=_SCHEMES)
+    ] = None,
+    floats: Annotated[
+        str | None, typer.Option(metavar="decimal|binary", help="Read numbers as printed, or as binary floats.")
+    ] = None,
+    home: HomeOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Decide statements, and the claims in files."""
+    if not paths and not statements:
+        raise InputError("give a file, or a statement as in: jurat verify -e '2**10 == 1024'")
+    unread: list[InputError] = []
+
+    def on_error(error: InputError) -> None:
+        if not unread or str(unread[-1]) != str(error):
+            complain(str(error))
+        unread.append(error)
+
+    with Client(home) as client:
+        results = client.stream(
+            [*(paths or ()), *(statements or ())],
+            on_error=on_error,
+            problem=problem,
+            set=parse_settings(settings),
+            repair=repair,
+            top=top,
+            ring=ring,
+            shape=shape,
+            rank=rank,
+            layout=layout,
+            floats=floats,
+        )
+        status = print_results(results, as_json=as_json)
+    raise typer.Exit(InputError.exit_status if unread else status)

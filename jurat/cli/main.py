@@ -1,0 +1,79 @@
+"""The entry point: it finds the command, and turns errors into messages and exit statuses."""
+
+import os
+import pkgutil
+import signal
+import sqlite3
+import sys
+from importlib import import_module
+from typing import Annotated, NoReturn
+
+import typer
+
+import jurat
+from jurat.cli import commands
+from jurat.cli.terminal import complain
+from jurat.errors import JuratError
+from jurat_ledger import LedgerError
+
+_FIRST = ("verify", "sweep", "show", "report", "bundle", "ledger")
+_EPILOG = "Exit status: 0 all certified, 10 something refuted, 20 something refused, 2 a wrong call, 1 a failure."
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"jurat {jurat.__version__}")
+        raise typer.Exit
+
+
+def _root(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None:
+    """Check machine-generated mathematics with two independent verifiers."""
+
+
+def command_names() -> list[str]:
+    names = [module.name for module in pkgutil.iter_modules(commands.__path__)]
+    return sorted(names, key=lambda name: _FIRST.index(name) if name in _FIRST else len(_FIRST))
+
+
+def _app_of(name: str) -> typer.Typer:
+    app: typer.Typer = import_module(f"{commands.__name__}.{name}").app
+    return app
+
+
+def root_app(names: list[str]) -> typer.Typer:
+    root = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, epilog=_EPILOG)
+    root.callback()(_root)
+    for name in names:
+        app = _app_of(name)
+        if len(app.registered_commands) == 1 and not app.registered_callback:
+            (command,) = app.registered_commands
+            command.name = name
+            root.registered_commands.append(command)
+        else:
+            root.add_typer(app, name=name)
+    return root
+
+
+def _fail(message: str, status: int) -> NoReturn:
+    complain(message)
+    sys.exit(status)
+
+
+def main() -> None:
+    sys.set_int_max_str_digits(0)
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(128 + signal.SIGTERM))
+    names = command_names()
+    try:
+        root_app(sys.argv[1:2] if sys.argv[1:] and sys.argv[1] in names else names)(prog_name="jurat")
+    except JuratError as error:
+        _fail(str(error), error.exit_status)
+    except LedgerError as error:
+        _fail(str(error), 1)
+    except sqlite3.Error as error:
+        _fail(f"the ledger cannot be read: {error}", 1)
+    except BrokenPipeError:
+        os._exit(128 + signal.SIGPIPE)
+    except OSError as error:
+        _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error), 2 if error.filename else 1)

@@ -1,0 +1,90 @@
+"""Printing results: a table for people, or JSON Lines."""
+
+import shutil
+import sys
+import textwrap
+from collections.abc import Callable, Iterable, Iterator
+
+import orjson
+
+from jurat.cli.progress import Bar
+from jurat.cli.terminal import plain, styled
+from jurat.result import Result, Verdict
+from jurat.runtime.tally import Tally
+from jurat_core.claims import Json
+
+FLAG_NOTES = {
+    "disputed": "DISPUTED: an outside rerun reached another verdict.",
+    "disagreement": "DISAGREEMENT: the two verifiers have disagreed on this claim.",
+    "quarantined": "QUARANTINED: a verifier that signed this has since failed a red control.",
+}
+_INDENT = " " * 21
+_LONGEST_TEXT = 600
+# Past this many rows, a terminal is shown only what was not certified.
+_ROWS_IN_FULL = 200
+
+
+def print_json(value: object) -> None:
+    sys.stdout.write(orjson.dumps(value, option=orjson.OPT_APPEND_NEWLINE).decode())
+
+
+def _wrapped(text: str, width: int) -> Iterator[str]:
+    """Text that has several lines already, such as a caret under a fault, keeps them."""
+    text = plain(text if len(text) <= _LONGEST_TEXT else f"{text[:_LONGEST_TEXT]}…")
+    if "\n" in text or len(text) <= width:
+        yield from text.splitlines()
+    else:
+        yield from textwrap.wrap(text, width, break_on_hyphens=False)
+
+
+def _cells(result: Result, width: int) -> Iterator[str]:
+    if result.name:
+        yield from (styled(line, "bold") for line in _wrapped(result.name, width))
+    yield from _wrapped(result.statement, width)
+    why = f"{result.reason}: {result.detail}" if result.reason else result.detail
+    notes = [why, *(f"Takes on trust: {theorem}" for theorem in result.trusted)]
+    if result.basis == "attested" and result.verdict is not Verdict.REFUSED:
+        notes.append("Attested, not proved.")
+    for note in notes:
+        yield from (styled(line, "dim") for line in _wrapped(note, width))
+    yield from (styled(FLAG_NOTES[flag], "alarm") for flag in result.flags)
+
+
+def _print_row(result: Result, width: int) -> None:
+    verdict = styled(f"{result.verdict.value:<9}", result.verdict.value)
+    print(f"{verdict}  {styled(result.id[:8], 'dim')}  " + f"\n{_INDENT}".join(_cells(result, width)))
+
+
+def _print_all(results: Iterable[Result], tally: Tally, as_json: bool) -> int:
+    """Return how many rows were left out."""
+    width = max(40, shutil.get_terminal_size((120, 24)).columns - len(_INDENT))
+    on_screen, hidden = sys.stdout.isatty(), 0
+    with Bar("Verifying", "claims") as bar:
+        for count, result in enumerate(results, 1):
+            tally.add(result)
+            plain_success = result.verdict is Verdict.CERTIFIED and not result.flags
+            if on_screen and not as_json and count > _ROWS_IN_FULL and plain_success:
+                hidden += 1
+                bar.update(count)
+                continue
+            if on_screen:
+                bar.hide()
+            if as_json:
+                print_json(result.to_json())
+            else:
+                _print_row(result, width)
+            if not on_screen:
+                bar.update(count)
+    return hidden
+
+
+def print_results(results: Iterable[Result], *, as_json: bool, summary: Callable[[], Json] = dict) -> int:
+    """Print results as they come, then the summary, to which `summary` may add. Return the exit status."""
+    tally = Tally()
+    hidden = _print_all(results, tally, as_json)
+    if as_json:
+        print_json({"summary": {"counts": tally.counts, "digest": tally.digest(), **summary()}})
+    elif sum(tally.counts.values()) > 1:
+        counts = ", ".join(f"{count:,} {verdict}" for verdict, count in tally.counts.items())
+        print(f"\n{counts}." + (f" {hidden:,} certified claims are not shown; --json lists all." if hidden else ""))
+    return tally.exit_status

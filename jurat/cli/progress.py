@@ -1,0 +1,47 @@
+"""A progress bar on standard error, with a rate and the time left. It appears only if the work lasts."""
+
+import sys
+import time
+from typing import TYPE_CHECKING, Self
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
+_QUIET_SECONDS = 1.0
+
+
+class Bar:
+    def __init__(self, label: str, unit: str) -> None:
+        self._label, self._unit = label, unit
+        self._start = time.monotonic()
+        self._shown: Progress | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.hide()
+
+    def hide(self) -> None:
+        if self._shown is not None:
+            self._shown.stop()
+            self._shown = None
+
+    def _show(self) -> "Progress":
+        from rich import console, progress
+
+        columns = progress.BarColumn(), progress.TextColumn("{task.fields[note]}"), progress.TimeRemainingColumn()
+        shown = progress.Progress(
+            self._label, *columns, console=console.Console(stderr=True), transient=True, redirect_stdout=False
+        )
+        shown.add_task("", note="")
+        shown.start()
+        return shown
+
+    def update(self, done: int, total: int | None = None) -> None:
+        elapsed = time.monotonic() - self._start
+        if elapsed < _QUIET_SECONDS or not sys.stderr.isatty():
+            return
+        self._shown = self._shown or self._show()
+        note = f"{done:,} {self._unit}, {done / elapsed:,.0f} a second"
+        self._shown.update(self._shown.task_ids[0], completed=done, total=total, note=note)

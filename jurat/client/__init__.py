@@ -1,0 +1,1 @@
+"""Verifying users' input, and reading what was recorded."""

@@ -1,0 +1,96 @@
+"""From what a caller hands over (statements, paths, folders, standard input) to proposals."""
+
+import os
+import shutil
+import sys
+import tempfile
+from collections.abc import Callable, Iterable, Iterator
+from importlib import import_module
+from pathlib import Path
+
+from jurat.errors import InputError
+from jurat.proposal import Proposal
+from jurat.readers import InputFile, ReadOptions, read_file
+from jurat_core.claims import Unreadable
+
+Input = str | os.PathLike[str]
+# Hears of a file that cannot be read. If it returns, the other files go on.
+OnError = Callable[[InputError], None]
+
+STANDARD_INPUT = Path("-")
+
+
+def _statement(text: str) -> Proposal:
+    claim_of = import_module("jurat_core.kinds.statement").claim_of
+    try:
+        return Proposal(claim_of(text))
+    except Unreadable as error:
+        return Proposal.unreadable(text, error)
+
+
+def _paths_under(folder: Path) -> list[Path]:
+    found = (path for path in folder.rglob("*") if path.is_file())
+    paths = sorted(path for path in found if not any(part.startswith(".") for part in path.relative_to(folder).parts))
+    if not paths:
+        raise InputError(f"{folder}: the folder holds no files")
+    return paths
+
+
+def _spooled(path: Path) -> Iterator[InputFile]:
+    """Readers look at a file more than once, so a stream is saved first."""
+    with tempfile.NamedTemporaryFile(prefix="jurat-input-") as copy:
+        if path == STANDARD_INPUT:
+            shutil.copyfileobj(sys.stdin.buffer, copy)
+        else:
+            with path.open("rb") as stream:
+                shutil.copyfileobj(stream, copy)
+        copy.flush()
+        yield InputFile(Path(copy.name), "stdin" if path == STANDARD_INPUT else str(path), lasting=False)
+
+
+def _files_at(path: Path, on_error: OnError) -> Iterator[InputFile]:
+    try:
+        if path == STANDARD_INPUT or path.is_fifo():
+            yield from _spooled(path)
+        elif path.is_dir():
+            for inner in _paths_under(path):
+                yield from _files_at(inner, on_error)
+        else:
+            yield InputFile(path)
+    except InputError as error:
+        on_error(error)
+    except OSError as error:
+        on_error(InputError(f"{path}: {error.strerror}"))
+
+
+def _guarded(file: InputFile, options: ReadOptions, on_error: OnError) -> Iterator[Proposal]:
+    empty = True
+    try:
+        for proposal in _read(file, options):
+            empty = False
+            yield proposal
+        if empty:
+            raise InputError(f"{file.label}: it holds no claims")
+    except InputError as error:
+        on_error(error)
+    except Unreadable as error:
+        on_error(InputError(f"{file.label}: {error.cause}"))
+    except OSError as error:
+        on_error(InputError(f"{file.label}: {error.strerror}"))
+
+
+def _read(file: InputFile, options: ReadOptions) -> Iterator[Proposal]:
+    if options.problem is None:
+        return read_file(file, options)
+    package = "jurat.readers.horizon" if options.problem == "time-horizon" else "jurat.catalogue"
+    return iter(import_module(package).proposals([file], options))
+
+
+def proposals_of(inputs: Iterable[Input], options: ReadOptions, on_error: OnError) -> Iterator[Proposal]:
+    """A `str` is a statement; anything else is a path."""
+    for given in inputs:
+        if isinstance(given, str):
+            yield _statement(given)
+        else:
+            for file in _files_at(Path(given), on_error):
+                yield from _guarded(file, options, on_error)

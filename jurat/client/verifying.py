@@ -1,0 +1,104 @@
+"""The verifying half of `jurat.Client`."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from importlib import import_module
+from typing import NoReturn, Self, TypedDict, Unpack
+
+from jurat.client.inputs import Input, OnError, proposals_of
+from jurat.errors import InputError
+from jurat.readers import ReadOptions
+from jurat.result import Result
+from jurat.runtime.session import Session
+
+
+class Options(TypedDict, total=False):
+    """The options of `jurat verify`. `set` holds what `--set NAME=VALUE` gives."""
+
+    problem: str | os.PathLike[str] | None
+    set: Mapping[str, object] | None
+    repair: bool
+    top: int | None
+    ring: str | None
+    shape: str | tuple[int, int, int] | None
+    rank: int | None
+    layout: str | None
+    floats: str | None
+
+
+def _raise(error: InputError) -> NoReturn:
+    raise error
+
+
+def _check(options: Options) -> None:
+    if unknown := sorted(options.keys() - Options.__annotations__.keys()):
+        raise TypeError(f"unknown option {unknown[0]!r}")
+    if options.get("floats") not in (None, "decimal", "binary"):
+        raise InputError("--floats is `decimal` or `binary`")
+    if (top := options.get("top")) is not None and top < 1:
+        raise InputError("--top must be at least 1")
+    for name in ("set", "repair", "top"):
+        if options.get(name) and options.get("problem") is None:
+            raise InputError(f"--{name} goes with --problem")
+
+
+class Verifying:
+    def __init__(self, home: str | os.PathLike[str] | None = None) -> None:
+        self.session = Session(home)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """End the services that this client started."""
+        self.session.close()
+
+    def _read_options(self, options: Options) -> ReadOptions:
+        _check(options)
+        problem, shape = options.get("problem"), options.get("shape")
+        return ReadOptions(
+            problem=None if problem is None else os.fspath(problem),
+            settings={name: str(value) for name, value in (options.get("set") or {}).items()},
+            repair=options.get("repair", False),
+            top=options.get("top"),
+            ring=options.get("ring"),
+            shape=shape if shape is None or isinstance(shape, str) else ",".join(map(str, shape)),
+            rank=options.get("rank"),
+            layout=options.get("layout"),
+            floats=options.get("floats"),
+            home=self.session.home.path,
+        )
+
+    def stream(
+        self, inputs: Input | Iterable[Input], *, on_error: OnError = _raise, **options: Unpack[Options]
+    ) -> Iterator[Result]:
+        """Yield the results as they are recorded, in input order and in constant memory.
+
+        A file that cannot be read raises `InputError`, unless `on_error` is given to hear of it.
+        """
+        read_options = self._read_options(options)
+        given = [inputs] if isinstance(inputs, str | os.PathLike) else inputs
+        results = self.session.decide(proposals_of(given, read_options, on_error))
+        if read_options.top is None:
+            return results
+        return iter(import_module("jurat.catalogue").ranked(results, read_options))
+
+    def verify_many(self, inputs: Input | Iterable[Input], **options: Unpack[Options]) -> list[Result]:
+        """Decide every claim in some statements (`str`), files and folders (`Path`)."""
+        return list(self.stream(inputs, **options))
+
+    def verify(self, given: Input, **options: Unpack[Options]) -> Result:
+        """Decide one statement (`str`), or a file (`Path`) that holds one claim."""
+        results = self.verify_many([given], **options)
+        if len(results) != 1:
+            raise InputError(f"{given}: it gave {len(results)} results, now recorded; `verify_many` returns them all")
+        return results[0]
+
+    async def averify(self, given: Input, **options: Unpack[Options]) -> Result:
+        """As `verify`, without blocking the event loop."""
+        import asyncio
+
+        return await asyncio.to_thread(self.verify, given, **options)

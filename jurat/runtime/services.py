@@ -1,0 +1,130 @@
+"""What runs on this machine for a home, and starting it under a supervisor."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import threading
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+from jurat.runtime.home import Home
+from jurat_core.claims import Json
+from jurat_core.votes import ROLES
+
+VERIFIER_MODULES = {"verifier-a": "jurat_verifier_a", "verifier-b": "jurat_verifier_b"}
+# A Unix socket's path holds about 100 bytes.
+_LONGEST_SOCKET_FOLDER = 70
+_MOST_WORKERS = 32
+
+
+@dataclass(frozen=True, slots=True)
+class Service:
+    """A module that is run as a program, and ends when its standard input does."""
+
+    name: str
+    module: str
+    arguments: list[str]
+    gentle: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    """With `lock`, the supervisor holds that file and outlives the command that started it."""
+
+    sockets: str
+    services: list[Service] = field(default_factory=list)
+    lock: str | None = None
+
+
+def cores() -> int:
+    count = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(count or 1, _MOST_WORKERS)
+
+
+def socket_folder() -> str:
+    """Make a folder that only this user can enter. The supervisor removes it."""
+    parent = tempfile.gettempdir()
+    return tempfile.mkdtemp(prefix="jurat-", dir=parent if len(parent) < _LONGEST_SOCKET_FOLDER - 16 else "/tmp")
+
+
+def socket_of(sockets: str, name: str) -> str:
+    return f"{sockets}/{name}.sock"
+
+
+def trust_file(sockets: str, role: str) -> Path:
+    return Path(sockets, f"{role}.trust")
+
+
+def write_trust(sockets: str, role: str, trust: Json) -> None:
+    """Replace the file in one step, since a verifier may be reading it."""
+    draft = trust_file(sockets, role).with_suffix(".draft")
+    draft.write_text(json.dumps(trust))
+    draft.replace(trust_file(sockets, role))
+
+
+def exit_with_stdin() -> None:
+    """End this service as soon as its supervisor is gone. Every service survives being killed, so nothing is saved."""
+
+    def watch() -> None:
+        while os.read(0, 1024):
+            pass
+        os._exit(0)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def verifier(home: Home, sockets: str, role: str, listen: str | None = None, workers: int | None = None) -> Service:
+    arguments = [
+        *("--listen", listen or f"unix:{socket_of(sockets, role)}"),
+        *("--key", str(home.key_file(role))),
+        *("--trust", str(trust_file(sockets, role))),
+        *("--workers", str(workers or cores())),
+        "--exit-with-stdin",
+    ]
+    return Service(role, VERIFIER_MODULES[role], arguments)
+
+
+def embedded_plan(home: Home) -> Plan:
+    """Plan a coordinator and one verifier of each role, which talk over Unix sockets alone."""
+    home.create()
+    for role in ROLES:
+        home.key(role)
+    sockets = socket_folder()
+    coordinator = Service("coordinator", "jurat.runtime.coordinating", ["--home", str(home.path), "--sockets", sockets])
+    return Plan(sockets, [*(verifier(home, sockets, role) for role in ROLES), coordinator])
+
+
+class Supervisor:
+    """A handle on the process that runs a plan. Only the process that started it can end it."""
+
+    def __init__(self, home: Home, plan: Plan) -> None:
+        self._home = home
+        self._owner = os.getpid()
+        command = [sys.executable, "-P", "-m", "jurat.runtime.supervisor", json.dumps(asdict(plan))]
+        with home.log_file.open("ab") as log:
+            self._log_start = log.tell()
+            # Its own process group keeps Ctrl-C from the services, which end when their command does.
+            self._process = subprocess.Popen(
+                command,
+                stdin=subprocess.DEVNULL if plan.lock else subprocess.PIPE,
+                stdout=log,
+                stderr=log,
+                start_new_session=plan.lock is not None,
+                process_group=None if plan.lock else 0,
+                env={"GRPC_VERBOSITY": "ERROR", "GRPC_ENABLE_FORK_SUPPORT": "0"} | dict(os.environ),
+            )
+        self.pid = self._process.pid
+
+    def failure(self) -> str | None:
+        """Return what the services last said, if they have ended."""
+        if os.getpid() != self._owner or self._process.poll() is None:
+            return None
+        said = self._home.log_file.read_bytes()[self._log_start :].decode(errors="replace").splitlines()
+        return "; ".join(said[-2:]) or "they were ended from outside"
+
+    def stop(self) -> None:
+        if os.getpid() == self._owner:
+            self._process.terminate()
+            self._process.communicate()

@@ -1,0 +1,139 @@
+"""One process that starts a machine's services and restarts those that die. It is given its plan as JSON.
+
+Invariant: no service outlives it. Each service's standard input is a pipe that only the supervisor holds open.
+Services are forked after the libraries that they all need are imported, which halves a cold start. That is safe
+because the supervisor never uses gRPC itself.
+"""
+
+import fcntl
+import json
+import os
+import runpy
+import select
+import shutil
+import signal
+import sys
+import time
+import traceback
+from contextlib import suppress
+from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path
+from typing import Any, NoReturn
+
+_PRELOADED = ("grpc", "grpc_health.v1.health", "jurat_proto.verifier_pb2_grpc", "argparse", "concurrent.futures.thread")
+_STEADY_SECONDS = 5.0
+_GRACE_SECONDS = 10.0
+_WRONG_CALL = 2
+
+
+@dataclass
+class _Service:
+    name: str
+    module: str
+    arguments: list[str]
+    # Whether it is told to end by the close of its input and given time, rather than killed.
+    gentle: bool = False
+    pid: int | None = None
+    lifeline: int = -1
+    started: float = 0.0
+    pause: float = 0.0
+    due: float = 0.0
+
+    def start(self) -> None:
+        reader, self.lifeline = os.pipe()
+        self.started = time.monotonic()
+        self.pid = os.fork()
+        if self.pid == 0:
+            self._become(reader)
+        os.close(reader)
+
+    def _become(self, reader: int) -> NoReturn:
+        status = 0
+        try:
+            signal.set_wakeup_fd(-1)
+            for number in (signal.SIGTERM, signal.SIGINT, signal.SIGCHLD):
+                signal.signal(number, signal.SIG_DFL)
+            os.dup2(reader, 0)
+            os.closerange(3, os.sysconf("SC_OPEN_MAX"))
+            sys.argv = [self.module, *self.arguments]
+            runpy.run_module(self.module, run_name="__main__", alter_sys=True)
+        except SystemExit as request:
+            status = request.code if isinstance(request.code, int) else int(request.code is not None)
+        except BaseException:
+            traceback.print_exc()
+            status = 1
+        sys.stderr.flush()
+        os._exit(status)
+
+    def ended(self) -> None:
+        """A service that keeps dying is restarted more and more slowly."""
+        steady = time.monotonic() - self.started > _STEADY_SECONDS
+        self.pause = 0.05 if steady else min(_STEADY_SECONDS, 2 * self.pause or 0.05)
+        self.pid, self.due = None, time.monotonic() + self.pause
+        os.close(self.lifeline)
+
+
+def _wakeups() -> int:
+    reader, writer = os.pipe()
+    os.set_blocking(writer, False)
+    signal.set_wakeup_fd(writer)
+    for number in (signal.SIGTERM, signal.SIGINT, signal.SIGCHLD):
+        signal.signal(number, lambda *_: None)
+    return reader
+
+
+def _tend(services: list[_Service], folder: Path) -> bool:
+    """Start what is due. False if a service refused its arguments, which no restart will mend."""
+    for service in services:
+        if service.pid is not None and (ended := os.waitpid(service.pid, os.WNOHANG))[0]:
+            service.ended()
+            status = os.waitstatus_to_exitcode(ended[1])
+            with suppress(OSError):  # The log may be on a full disk.
+                os.write(2, f"{service.name} ended with status {status}\n".encode())
+            if status == _WRONG_CALL:
+                return False
+        if service.pid is None and time.monotonic() >= service.due:
+            service.start()
+            with suppress(OSError):
+                (folder / f"{service.name}.pid").write_text(str(service.pid))
+    return True
+
+
+def _stop(services: list[_Service]) -> None:
+    running = [(service, service.pid) for service in services if service.pid is not None]
+    for service, pid in running:
+        os.close(service.lifeline)
+        if not service.gentle:
+            os.kill(pid, signal.SIGKILL)
+    deadline = time.monotonic() + _GRACE_SECONDS
+    for _, pid in running:
+        while not os.waitpid(pid, os.WNOHANG)[0]:
+            if time.monotonic() > deadline:
+                os.kill(pid, signal.SIGKILL)
+            time.sleep(0.002)
+
+
+def supervise(plan: dict[str, Any]) -> None:
+    """Run until SIGTERM or, unless the plan names a `lock` to hold, until standard input ends."""
+    folder = Path(plan["sockets"])
+    services = [_Service(**service) for service in plan["services"]]
+    wakeups = _wakeups()
+    try:
+        if plan.get("lock"):
+            fcntl.flock(os.open(plan["lock"], os.O_CREAT | os.O_RDWR, 0o600), fcntl.LOCK_EX)
+        for name in _PRELOADED:
+            import_module(name)
+        while _tend(services, folder):
+            waiting = any(service.pid is None for service in services)
+            ready = select.select([wakeups] if plan.get("lock") else [wakeups, 0], [], [], 0.05 if waiting else None)[0]
+            if 0 in ready or (ready and set(os.read(wakeups, 64)) != {signal.SIGCHLD}):
+                break
+    finally:
+        _stop(services)
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+if __name__ == "__main__":
+    supervise(json.loads(sys.argv[1]))
+    os._exit(0)
