@@ -76,8 +76,8 @@ class Factor:
         return cls.from_terms(len(rows), len(rows[0]), _terms_of(rows))
 
     def divided_by(self, scale: Rational) -> "Factor":
-        groups = {(power, Fraction(value) / scale): places for (power, value), places in self.groups.items()}
-        return Factor(self.length, self.width, dict(groups.items()))
+        quotients = (((power, Fraction(value) / scale), places) for (power, value), places in self.groups.items())
+        return Factor(self.length, self.width, dict(quotients))
 
     def packed(self) -> list[list[str]]:
         for _, value in self.groups:

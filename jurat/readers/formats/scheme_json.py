@@ -1,0 +1,29 @@
+"""Matrix-multiplication schemes in JSON or JSON Lines."""
+
+import re
+from collections.abc import Iterator
+
+from jurat.proposal import Proposal
+from jurat.readers.files import InputFile
+from jurat.readers.options import ReadOptions
+
+PRIORITY = 85
+
+# A factor; a member that may keep the factors out of the file's head; or a first value nested three deep.
+_SIGNS = (
+    r'"[uvwUVW](?:_fresh)?"\s*:\s*\[\s*\['
+    r'|"multiplications"\s*:\s*\[|"layoutNote"\s*:'
+    r'|\A\s*(?:\{\s*"[^"]*"\s*:\s*)?\[\s*\[\s*\['
+)
+
+
+def recognises(file: InputFile) -> bool:
+    is_json = file.suffix in (".json", ".jsonl", ".ndjson") or file.head.lstrip().startswith(("{", "[["))
+    return is_json and re.search(_SIGNS, file.head) is not None
+
+
+def read(file: InputFile, options: ReadOptions) -> Iterator[Proposal]:
+    from jurat.readers.schemes import documents, hints
+    from jurat.readers.schemes.proposals import proposals
+
+    return proposals(file, options, documents.entries(file, hints.floats_of(options)))
