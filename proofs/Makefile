@@ -1,0 +1,68 @@
+# One target for each clause of README.md. A target checks its clause, then its negative controls.
+# Nothing is cached: every run checks everything. Output goes to $(BUILD).
+
+BUILD ?= build
+CLAUSES := consensus s3b s4a s4b s4c
+
+.PHONY: all clean hygiene $(CLAUSES)
+all: hygiene $(CLAUSES)
+
+clean:
+	rm -rf $(BUILD)
+
+# $(call coq,MODULE)
+coq = @tools/coq-check coq/$(1).v $(BUILD)/$@
+
+# $(call coq-control,MODULE,MESSAGE,EDIT): once sed has made EDIT, the check must fail with MESSAGE.
+coq-control = @tools/must-fail '$(2)' tools/damaged tools/coq-check coq/$(1).v $(BUILD)/$@/control '$(3)'
+
+# $(call spin-control,PROPERTY,EDIT): once sed has made EDIT, Spin must find a run that breaks PROPERTY.
+spin-control = @PROPERTIES=$(1) OPTIMISE=-O0 tools/must-fail 'violated: $(1)' \
+	tools/damaged tools/spin-check spin/consensus.pml $(BUILD)/$@/control '$(2)'
+
+# The Coq check itself refuses an unfinished proof and an added axiom.
+hygiene:
+	$(call coq-control,Order,unfinished proof,s/^  Qed\./  Admitted./)
+	$(call coq-control,Order,unlisted axiom,s/Variable zero/Axiom zero/)
+
+consensus:
+	@tools/table-check spin/rule.pml $(BUILD)/$@
+	@PROPERTIES='honest kept once ends' tools/spin-check spin/consensus.pml $(BUILD)/$@
+	@PROPERTIES=never_certified OPTIMISE=-O0 tools/must-fail 'violated: never_certified' \
+		tools/spin-check spin/consensus.pml $(BUILD)/$@/control
+	@tools/must-fail "not the model's table" \
+		tools/damaged tools/table-check spin/rule.pml $(BUILD)/$@/control 's/ || b_stance == objects//'
+# A quorum of one; no check of the signature, of the nonce, or of the finding that was signed.
+	$(call spin-control,honest,s/any_stance(lie_stance);/found = lie; &/)
+	$(call spin-control,honest,s/step == ballot && //)
+	$(call spin-control,honest,s/signed_nonce == THIS_EXCHANGE && //)
+	$(call spin-control,honest,s/ && signed_verdict == found//)
+# Acknowledging before the write; no second look inside the transaction; no time-out.
+	$(call spin-control,kept,s/phase == written ->/phase == written || phase == writing ->/)
+	$(call spin-control,once,s/:: !DECIDES(latest) && /:: /)
+	$(call spin-control,ends,/a time-out/d)
+
+s3b:
+	$(call coq,Order)
+# Columns in descending order; a mask that lets a token see the next one.
+	$(call coq-control,Order,not proved: tile_is_scalar,s/^      (seq 0 columns)/      (rev (seq 0 columns))/)
+	$(call coq-control,Order,not proved: outputs_ignore_later,s/firstn (S position)/firstn (S (S position))/)
+
+s4a:
+	$(call coq,Exp)
+# A wrong digit of ln 2; a wrong coefficient in the code alone; degree 6.
+	$(call coq-control,Exp,not proved: reduction,s/0x1.62e42fefa39efp-1/0x1.62e42eefa39efp-1/)
+	$(call coq-control,Exp,not proved: horner_rounding,s/round64 (1 . 720)/round64 (1 \/ 721)/)
+	$(call coq-control,Exp,not proved: truncation,s/1 . 5040/0/)
+
+s4b:
+	$(call coq,Dot)
+# No room for underflow; half the unit roundoff.
+	$(call coq-control,Dot,not proved: product_error,s/bpow radix2 (-150)/0/)
+	$(call coq-control,Dot,not proved: product_error,s/bpow radix2 (-24)/bpow radix2 (-25)/)
+
+s4c:
+	$(call coq,Compose)
+# Errors that later stages do not amplify; linear growth with constants up to 2.
+	$(call coq-control,Compose,not proved: errors_compose,s/error s \* gain later + total/error s + total/)
+	$(call coq-control,Compose,not proved: small_constants,s/lipschitz s <= 1/lipschitz s <= 2/)
