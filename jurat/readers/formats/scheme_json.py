@@ -9,6 +9,7 @@ from jurat.readers.options import ReadOptions
 
 PRIORITY = 85
 
+_START = r"(?:\A|```.*\n)\s*(?:\{|\[\s*[\[{])"
 # A factor; a member that may keep the factors out of the file's head; or a first value nested three deep.
 _SIGNS = (
     r'"[uvwUVW](?:_fresh)?"\s*:\s*\[\s*\['
@@ -18,7 +19,7 @@ _SIGNS = (
 
 
 def recognises(file: InputFile) -> bool:
-    is_json = file.suffix in (".json", ".jsonl", ".ndjson") or file.head.lstrip().startswith(("{", "[["))
+    is_json = file.suffix in (".json", ".jsonl", ".ndjson") or re.search(_START, file.head) is not None
     return is_json and re.search(_SIGNS, file.head) is not None
 
 

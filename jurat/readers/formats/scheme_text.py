@@ -16,7 +16,8 @@ _SAMPLED_LINES = 12
 
 
 def _lines(file: InputFile) -> list[str]:
-    lines = (line.partition("#")[0] for line in file.head.splitlines())
+    before, _, fenced = file.head.partition("```")
+    lines = (line.partition("#")[0] for line in (fenced.partition("```")[0] or before).splitlines())
     return [line for line in lines if line.strip(" \t,;")][:_SAMPLED_LINES]
 
 

@@ -61,7 +61,7 @@ class Arithmetic:
         """Return the non-zero coefficient of each power."""
         if text not in self._known:
             self._start(text)
-            form = self._multiplied(self._sum(0))
+            form = self.multiplied(self._sum(0))
             self._expect("")
             if letter_of(form):
                 raise Unreadable(f"expected a number, found {text[:40]!r}")
@@ -75,7 +75,11 @@ class Arithmetic:
         self._expect("")
         return factors
 
-    def times(self, left: Form, right: Form) -> Form:
+    def multiplied(self, factors: list[Form]) -> Form:
+        """Take the constants first, so that a long form is gone through once."""
+        return reduce(self._times, sorted(factors, key=letter_of)) if len(factors) > 1 else factors[0]
+
+    def _times(self, left: Form, right: Form) -> Form:
         if letter_of(left) and letter_of(right):
             raise Unreadable("a factor must be linear, but this one multiplies two variables")
         product: Form = {}
@@ -105,9 +109,6 @@ class Arithmetic:
         if self._take(sign) is None:
             raise self._unexpected(repr(sign) if sign else "nothing more")
 
-    def _multiplied(self, factors: list[Form]) -> Form:
-        return reduce(self.times, factors)
-
     def _sum(self, depth: int) -> list[Form]:
         """Return the factors of a lone term, so that a product keeps them even in brackets; else the one sum."""
         require_within("nested brackets", depth, _MAX_DEPTH)
@@ -118,7 +119,7 @@ class Arithmetic:
             return terms[0]
         total: Form = {}
         for term in terms:
-            for key, value in self._multiplied(term).items():
+            for key, value in self.multiplied(term).items():
                 total[key] = total.get(key, 0) + value
                 require_printable(total[key])
         return [total]
@@ -128,7 +129,7 @@ class Arithmetic:
         while True:
             kind, text = self._tokens[-1]
             if self._take("/"):
-                factors.append(self._inverse(self._multiplied(self._signed(depth))))
+                factors.append(self._inverse(self.multiplied(self._signed(depth))))
             elif self._take("*") or kind in ("variable", "x", "i") or text == "(":
                 factors += self._signed(depth)
             else:

@@ -1,5 +1,6 @@
 """Factors that are written out in full, as nested lists of coefficients."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -20,19 +21,23 @@ def product_axis(sizes: Sizes, shape: Shape | None, usual: int) -> int:
     Where both fit a shape, as 49×16 does, only the longer side can be right: a scheme needs at least as many products
     as a matrix has entries.
     """
-    axes = [axis for axis in (usual, 1 - usual) if len({size[axis] for size in sizes}) == 1]
-    if not axes:
+    candidates = (axis for axis in (usual, 1 - usual) if len({size[axis] for size in sizes}) == 1)
+    shapes = {axis: fitting for axis in candidates if (fitting := shape_of(*(size[1 - axis] for size in sizes)))}
+    if not shapes:
         found = ", ".join(f"{rows}x{columns}" for rows, columns in sizes)
-        raise Unreadable(f"U, V and W are {found}, so they do not have the same number of products")
-
-    def plausibility(axis: int) -> tuple[bool, bool, int]:
-        fitting = shape_of(*(size[1 - axis] for size in sizes))
-        return fitting is not None, fitting == shape, sizes[0][axis]
-
-    axis = max(axes, key=plausibility)
+        raise Unreadable(f"U, V and W are {found}, but r products need r by nm, mp and np, either way round")
+    axis = max(shapes, key=lambda axis: (shapes[axis] == shape, sizes[0][axis]))
     for size in sizes:
         require_size(size[axis], size[1 - axis])
     return axis
+
+
+def whole_number(value: object) -> int | None:
+    """Read a size or an index, which a spreadsheet or NumPy may have written as "2" or 2.0."""
+    if type(value) is int:
+        return value if value >= 0 else None
+    match = re.fullmatch(r"([0-9]{1,15})(?:\.0*)?", value) if isinstance(value, str) else None
+    return int(match[1]) if match else None
 
 
 def _is_list_of_lists(value: object) -> bool:

@@ -10,7 +10,7 @@ from jurat.errors import InputError
 from jurat.readers.files import InputFile
 from jurat.readers.schemes import hints
 from jurat.readers.schemes.arithmetic import Arithmetic
-from jurat.readers.schemes.dense import coefficient_of, read_factors, read_nested
+from jurat.readers.schemes.dense import coefficient_of, read_factors, read_nested, whole_number
 from jurat.readers.schemes.reduced import is_reduced, read_reduced
 from jurat.readers.schemes.scheme import MAX_TEXT_BYTES, Entry, Hints, Scheme, Shape, at, text_of
 from jurat_core.claims import Json, Unreadable
@@ -44,17 +44,18 @@ def _stated_shape(fields: Json) -> Shape | None:
     sides = next((fields[name] for name in ("shape", "dims", "n") if isinstance(fields.get(name), list)), None)
     if sides is None:
         return None
-    if len(sides) != 3 or not all(type(side) is int and side > 0 for side in sides):
+    n, m, p = map(whole_number, sides) if len(sides) == 3 else (None, None, None)
+    if not (n and m and p):
         raise Unreadable(f"the shape must be three positive integers, not {sides!s:.40}")
-    return sides[0], sides[1], sides[2]
+    return n, m, p
 
 
 def _stated_rank(fields: Json) -> int | None:
     # Beside a list `n`, `m` counts multiplications. Otherwise it would be a side.
     rank = fields.get("rank", fields.get("m") if isinstance(fields.get("n"), list) else None)
-    if rank is not None and (type(rank) is not int or rank < 0):
+    if rank is not None and whole_number(rank) is None:
         raise Unreadable(f"the rank must be a whole number, not {rank!r:.40}")
-    return rank
+    return whole_number(rank)
 
 
 def _stated_ring(fields: Json) -> str | None:
@@ -143,4 +144,7 @@ def entries(file: InputFile, floats: str | None) -> Iterator[Entry]:
         raise InputError(f"{file.label}: {error.cause}") from None
     if not schemes:
         raise InputError(f"{file.label}: holds no scheme; for a construction, name its --problem")
+    # A lone scheme needs no key, unless that says something about it.
+    if len(schemes) == 1 and hints.from_name(schemes[0][0]) == Hints():
+        schemes = [("", schemes[0][1])]
     yield from (Entry(partial(read_value, value, floats), key) for key, value in schemes)

@@ -1,7 +1,6 @@
 """One product a line, as in `.exp` files: `(a11+a22)*(b11+b22)*(c11+c22)`."""
 
 import re
-from functools import reduce
 
 from jurat.readers.schemes.arithmetic import Arithmetic, Form, Variable, letter_of
 from jurat.readers.schemes.scheme import Scheme, Shape, at
@@ -39,7 +38,7 @@ def _product(line: str, arithmetic: Arithmetic) -> Product:
         if any(variable is None or variable[0] != letter for variable, _ in form):
             raise Unreadable(f"every term of the factor in {letter} must be a multiple of an entry of {letter}")
     u, v, w = forms
-    return [u, v, reduce(arithmetic.times, (form for form in factors if not letter_of(form)), w)]
+    return [u, v, arithmetic.multiplied([w, *(form for form in factors if not letter_of(form))])]
 
 
 def _extent(variables: set[Variable], letter: str, base: int) -> Extent:

@@ -10,7 +10,7 @@ from jurat.proposal import Decide, Proposal
 from jurat.readers.files import InputFile
 from jurat.readers.options import ReadOptions
 from jurat.readers.schemes import hints
-from jurat.readers.schemes.scheme import Entry, Hints, Scheme, Shape, at, shape_of
+from jurat.readers.schemes.scheme import Entry, Hints, Scheme, Shape, at
 from jurat.result import Result, Verdict
 from jurat_core.claims import Json, Unreadable, encodable
 from jurat_core.kinds.bilinear import scheme_claim
@@ -34,17 +34,12 @@ def _smallest_ring(scheme: Scheme) -> str:
 
 
 def _inferred(scheme: Scheme) -> Hints:
-    u, v, w = scheme.factors
-    return Hints(shape_of(u.width, v.width, w.width), u.length, _smallest_ring(scheme))
+    return Hints(scheme.shape, scheme.factors[0].length, _smallest_ring(scheme))
 
 
-def _require_fit(scheme: Scheme, shape: Shape | None, origin: str) -> None:
-    u, v, w = scheme.factors
-    fitting = shape_of(u.width, v.width, w.width)
-    if fitting is None:
-        raise Unreadable(f"U, V and W have {u.width}, {v.width} and {w.width} entries, which are not nm, mp and np")
-    if shape is not None and shape != fitting:
-        given, found = (",".join(map(str, sides)) for sides in (shape, fitting))
+def _require_fit(scheme: Scheme, shape: Shape, origin: str) -> None:
+    if shape != scheme.shape:
+        given, found = (",".join(map(str, sides)) for sides in (shape, scheme.shape))
         raise Unreadable(f"the shape is {given} by {origin}, but the factors fit {found}; give --shape {found}")
 
 

@@ -7,7 +7,7 @@ A row is a list of {"index", "value"}. The rows of `u_fresh` define further vari
 from typing import Any
 
 from jurat.readers.schemes.arithmetic import Arithmetic
-from jurat.readers.schemes.dense import coefficient_of
+from jurat.readers.schemes.dense import coefficient_of, whole_number
 from jurat.readers.schemes.scheme import Scheme, Shape, at
 from jurat_core.claims import Json, Unreadable
 from jurat_core.kinds.bilinear import Factor, Rational
@@ -27,14 +27,15 @@ class _Expansion:
         self._steps = 0
 
     def _term(self, term: Any) -> tuple[Combination, Rational]:
-        if not isinstance(term, dict) or type(term.get("index")) is not int or "value" not in term:
-            raise Unreadable('a term is {"index": an integer, "value": a coefficient}')
-        if not 0 <= term["index"] < len(self.variables):
-            raise Unreadable(f"the index {term['index']} is not among the {len(self.variables)} defined so far")
+        index = whole_number(term.get("index")) if isinstance(term, dict) else None
+        if index is None or "value" not in term:
+            raise Unreadable('a term is {"index": a whole number, "value": a coefficient}')
+        if index >= len(self.variables):
+            raise Unreadable(f"the index {index} is not among the {len(self.variables)} defined so far")
         coefficient = coefficient_of(term["value"], self._arithmetic)
         if coefficient.keys() - {0}:
             raise Unreadable("the coefficients of a reduced scheme must be rational", "unsupported")
-        return self.variables[term["index"]], coefficient.get(0, 0)
+        return self.variables[index], coefficient.get(0, 0)
 
     def expanded(self, row: Any) -> Combination:
         if not isinstance(row, list):

@@ -1,5 +1,6 @@
 """A scheme as a file gives it, before anything is assumed."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -13,6 +14,8 @@ from jurat_core.kinds.bilinear import Factors
 Shape = tuple[int, int, int]
 
 MAX_TEXT_BYTES = 32 << 20
+
+_FENCE = re.compile(r"^[ \t]*```.*", re.MULTILINE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +33,12 @@ class Scheme:
     # What the powers in the factors are powers of: "i" or "x".
     generator: str | None = None
     stated: Hints = field(default_factory=Hints)
+
+    @property
+    def shape(self) -> Shape:
+        shape = shape_of(*(factor.width for factor in self.factors))
+        assert shape is not None, "every reader makes its factors fit some shape"
+        return shape
 
     def uses(self, generator: str) -> bool:
         """Writing `1+0j` or `x/x` does not count."""
@@ -67,9 +76,13 @@ def at(place: str) -> Iterator[None]:
 
 
 def text_of(file: InputFile) -> str:
+    """Return the file's text or, as in a model's reply, that of its one fenced block. Lines keep their numbers."""
     if file.size > MAX_TEXT_BYTES:
         raise InputError(f"{file.label}: {file.size:,} bytes is past the limit of {MAX_TEXT_BYTES >> 20} MiB")
     text = file.text()
     if not text.strip():
         raise InputError(f"{file.label}: the file is empty")
-    return text
+    before, *blocks = _FENCE.split(text)
+    if len(blocks) > 2:
+        raise InputError(f"{file.label}: there are several fenced blocks; keep only the one with the scheme")
+    return "\n" * before.count("\n") + blocks[0] if blocks else text
