@@ -1,10 +1,12 @@
 """The public client."""
 
 import os
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from jurat.client.verifying import Verifying
-from jurat.result import Result
+
+if TYPE_CHECKING:
+    from jurat.sweeps import Outcome
 
 
 class Client(Verifying):
@@ -13,8 +15,8 @@ class Client(Verifying):
     It uses the home's cluster if `jurat up` is running, and else starts its own services, which end when it is closed.
     """
 
-    def sweep(self, family: str | os.PathLike[str], **options: Any) -> list[Result]:
+    def sweep(self, family: str | os.PathLike[str], **options: Any) -> "Outcome":
         """Run a built-in sweep or a family's file. The options are those of `jurat sweep`, with `_` for `-`."""
         from jurat import sweeps
 
-        return list(sweeps.run(self.session, os.fspath(family), **options))
+        return sweeps.run(self.session, os.fspath(family), **options)

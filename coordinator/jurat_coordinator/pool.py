@@ -131,6 +131,6 @@ class Pool:
             self._freed.clear()
             with suppress(TimeoutError):  # A rest ends without notice.
                 await asyncio.wait_for(self._freed.wait(), 0.02)
-            for role, replica in zip(ROLES, chosen, strict=True):
-                if replica is None:
+            for role, found in zip(ROLES, chosen, strict=True):
+                if found is None:
                     self.waited[role] += time.monotonic() - start

@@ -83,7 +83,8 @@ def _read(file: InputFile, options: ReadOptions) -> Iterator[Proposal]:
     if options.problem is None:
         return read_file(file, options)
     package = "jurat.readers.horizon" if options.problem == "time-horizon" else "jurat.catalogue"
-    return iter(import_module(package).proposals([file], options))
+    proposals: Iterator[Proposal] = import_module(package).proposals([file], options)
+    return proposals
 
 
 def proposals_of(inputs: Iterable[Input], options: ReadOptions, on_error: OnError) -> Iterator[Proposal]:

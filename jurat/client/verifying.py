@@ -82,9 +82,9 @@ class Verifying:
         read_options = self._read_options(options)
         given = [inputs] if isinstance(inputs, str | os.PathLike) else inputs
         results = self.session.decide(proposals_of(given, read_options, on_error))
-        if read_options.top is None:
-            return results
-        return iter(import_module("jurat.catalogue").ranked(results, read_options))
+        if read_options.top is not None:
+            results = import_module("jurat.catalogue").ranked(results, read_options)
+        return results
 
     def verify_many(self, inputs: Input | Iterable[Input], **options: Unpack[Options]) -> list[Result]:
         """Decide every claim in some statements (`str`), files and folders (`Path`)."""

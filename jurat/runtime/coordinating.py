@@ -88,7 +88,7 @@ class Desk:
             self.coordinator.pool.add(endpoint)
 
     async def serve(self) -> None:
-        health_pb2_grpc.add_HealthServicer_to_server(health.aio.HealthServicer(), self.server)  # type: ignore[attr-defined]
+        health_pb2_grpc.add_HealthServicer_to_server(health.aio.HealthServicer(), self.server)
         self.server.add_insecure_port(f"unix:{services.socket_of(self._sockets, 'coordinator')}")
         await self.server.start()
         await self._await_local_verifiers()

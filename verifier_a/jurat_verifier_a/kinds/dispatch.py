@@ -104,12 +104,9 @@ def examine(claim: bytes, certificate: bytes, trust: Json, part_source: PartSour
 
 def confirm(claim: bytes, certificate: bytes, evidence: Json) -> bool | None:
     """Say whether the failure that the peer names is one; None if that cannot be told."""
-    answer: bool | None
     try:
         task = _read(claim, certificate)
-        if task.part is None:
-            answer = task.kind.confirm(task.claim, task.certificate, evidence)
-        elif hasattr(task.kind, "confirm_part"):
+        if task.part is not None and hasattr(task.kind, "confirm_part"):
             answer = task.kind.confirm_part(task.claim, task.part, task.certificate, evidence)
         else:
             answer = task.kind.confirm(task.claim, task.certificate, evidence)
@@ -117,7 +114,7 @@ def confirm(claim: bytes, certificate: bytes, evidence: Json) -> bool | None:
         return False if refusal.reason in ("malformed", "bad_certificate") else None
     except Exception:
         return None
-    return answer
+    return None if answer is None else bool(answer)
 
 
 def decide(claim: bytes, certificate: bytes, trust: Json | None = None, parts: list[Json] | None = None) -> Json:

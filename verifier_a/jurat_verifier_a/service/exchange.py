@@ -61,7 +61,8 @@ class Verifier(VerifierServicer):
         self._mutual_tls = mutual_tls
 
     def _authorise(self, context: grpc.ServicerContext) -> None:
-        if self._mutual_tls and list(context.auth_context().get("x509_common_name", ())) != [b"coordinator"]:
+        names: list[object] = list(context.auth_context().get("x509_common_name", ()))
+        if self._mutual_tls and names != [b"coordinator"]:
             context.abort(grpc.StatusCode.PERMISSION_DENIED, "only the coordinator may call a verifier")
 
     def _trust(self) -> dict[str, Any]:

@@ -1,0 +1,118 @@
+import json
+import subprocess
+import sys
+
+import psutil
+import pytest
+
+from jurat_core import merkle, votes
+from jurat_core.claims import canonical, digest
+from jurat_core.keys import SigningKey
+from jurat_verifier_a.kinds.finding import Refusal
+from jurat_verifier_a.service import merkle as own_merkle
+from jurat_verifier_a.service import stances
+from jurat_verifier_a.service.part_votes import signed_findings
+from jurat_verifier_a.service.workers import Caps, Job, Workers
+from tests.support.sessions import product
+
+CONTEXT = {"trust": {}, "keys": []}
+OWN = {"verdict": "refuted", "exact": {"n": 1}, "enclosures": {"value": ["1", "2"]}, "evidence": {"at": 0}}
+
+
+def test_its_tree_is_that_of_the_log_at_every_leaf():
+    for size in range(1, 20):
+        data = [bytes([index]) for index in range(size)]
+        leaves = list(map(merkle.leaf_hash, data))
+        root = own_merkle.root(data)
+        assert root == merkle.root_of(leaves)
+        for index in range(size):
+            path = merkle.inclusion_proof(merkle.subtrees_of(leaves), index, size)
+            assert own_merkle.root_from_path(data[index], index, size, path) == root
+            assert own_merkle.root_from_path(data[index], index, size, [*path, root]) is None
+            assert own_merkle.root_from_path(data[index], index + 1, size, path) != root
+
+
+@pytest.mark.parametrize(
+    ("change", "stance"),
+    [
+        ({}, "stands"),
+        ({"enclosures": {"value": ["2", "3e0"]}}, "stands"),
+        ({"verdict": "refused", "reason": "undecided"}, "stands"),
+        ({"verdict": "refused", "reason": "bored"}, "objects"),
+        ({"verdict": "certified"}, "objects"),
+        ({"exact": {"n": True}}, "objects"),
+        ({"exact": {}}, "objects"),
+        ({"enclosures": {"value": ["2.000000000000000000000000000000000001", "3"]}}, "objects"),
+        ({"enclosures": {"value": ["0", "0.9"]}}, "objects"),
+        ({"enclosures": {"value": ["2", "1"]}}, "objects"),
+        ({"enclosures": {"value": ["NaN", "1"]}}, "objects"),
+        ({"enclosures": {"other": ["1", "2"]}}, "objects"),
+        ({"evidence": {}}, "objects"),
+    ],
+)
+def test_stances(change, stance):
+    assert stances.compare(json.dumps(OWN).encode(), json.dumps(OWN | change).encode()).split()[0] == stance
+
+
+def test_another_failure_must_be_checked():
+    assert stances.compare(json.dumps(OWN).encode(), json.dumps(OWN | {"evidence": {"at": 1}}).encode()) == {"at": 1}
+
+
+def part_vote(key, part=b"part", stance="stands", role="verifier-a"):
+    vote = votes.vote_text(digest(part), digest(b"{}"), f'{stance}\n{{"verdict":"certified"}}')
+    leaves = [merkle.leaf_hash(b"other"), merkle.leaf_hash(vote.encode())]
+    text = (
+        f"jurat-ballot\nspec 1\nrole {role}\ncode {'0' * 64}\nnonce {'0' * 32}\nsize 2\n"
+        f"root {merkle.root_of(leaves).hex()}\n"
+    )
+    return votes.detach(
+        vote, 1, leaves, {"ballot": text, "signature": key.sign(text.encode()).hex(), "key": key.public}
+    )
+
+
+def test_only_sound_votes_on_parts_are_accepted():
+    key, stranger = SigningKey.generate(), SigningKey.generate()
+    good = part_vote(key)
+    accepted = signed_findings([key.public], {"parts": [{"verifier-a": good}]}, [b"part"])
+    assert accepted == ([{"verdict": "certified"}], [key.public])
+    forgeries = [
+        part_vote(stranger),
+        part_vote(stranger) | {"key": key.public},
+        part_vote(key, part=b"another"),
+        part_vote(key, stance="withdraws why"),
+        part_vote(key, role="verifier-b"),
+        good | {"vote": good["vote"].replace("certified", "refuted")},
+        good | {"index": 0},
+        good | {"index": True},
+        good | {"proof": []},
+        None,
+    ]
+    for parts in ([], *([{"verifier-a": forgery}] for forgery in forgeries)):
+        with pytest.raises(Refusal) as refusal:
+            signed_findings([key.public], {"parts": parts}, [b"part"])
+        assert refusal.value.reason == "bad_certificate"
+
+
+def test_a_task_that_kills_its_worker_is_refused_alone():
+    good = canonical(product(2).claim), b"{}"
+    fatal = (b"a task of the wrong shape ends the worker",)
+    answers = Workers(1, Caps(60, 4096)).submit(Job("find", CONTEXT, [good, fatal, good], None)).result()
+    assert [answer and json.loads(answer)["verdict"] for answer in answers] == ["certified", None, "certified"]
+
+
+def test_a_worker_past_its_time_is_killed():
+    before = set(psutil.Process().children())
+    workers = Workers(1, Caps(0.5, 4096))
+    (worker,) = set(psutil.Process().children()) - before
+    worker.suspend()
+    workers.submit(Job("find", CONTEXT, [(canonical(product(2).claim), b"{}")], None)).result()
+    assert not worker.is_running()
+
+
+@pytest.mark.parametrize("module", ["jurat_verifier_a", "jurat_verifier_b"])
+def test_a_verifier_will_not_listen_off_loopback_without_tls(module, tmp_path):
+    SigningKey.load_or_create(tmp_path / "key")
+    command = [sys.executable, "-m", module, "--listen", "0.0.0.0:0", "--key", tmp_path / "key", "--exit-with-stdin"]
+    done = subprocess.run(command, input="", capture_output=True, text=True)
+    assert done.returncode == 2
+    assert "tls" in done.stderr.lower()
