@@ -1,0 +1,48 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+PIP := $(BIN)/python -m pip --disable-pip-version-check install --quiet --constraint constraints.txt
+# The C core is compiled at install, so a change to it installs again.
+PACKAGING := pyproject.toml constraints.txt setup.py $(shell find mucore/src -name '*.[ch]')
+
+.PHONY: demo test test-slow test-long lint stubs proofs faults mutants fuzz benchmarks constraints
+
+demo: $(VENV)/installed  ## A real sweep and three audits
+	@JURAT=$(BIN)/jurat sh examples/demo.sh
+
+test: $(VENV)/installed-dev  ## The tests, in under ten minutes
+	$(BIN)/pytest --quiet --numprocesses auto --maxprocesses 4 --dist loadfile
+
+test-slow: $(VENV)/installed-dev  ## The tests that need minutes, a model or more tools
+	$(BIN)/pytest --quiet -m slow
+
+test-long: $(VENV)/installed-dev  ## The property tests with TEST_MULTIPLIER times the cases
+	TEST_MULTIPLIER=$(or $(TEST_MULTIPLIER),20) $(BIN)/pytest --quiet --timeout 0 tests/verifier_a tests/verifier_b
+
+lint: $(VENV)/installed-dev  ## Style, types, import contracts, and stubs that match the .proto files
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	out=$$(mktemp -d) && VENV=$(VENV) scripts/stubs.sh $$out && \
+	  diff -r -x __pycache__ -x __init__.py -x py.typed -x '*.proto' proto/jurat_proto $$out/jurat_proto && rm -r $$out
+
+stubs: $(VENV)/installed-dev  ## Regenerate the gRPC stubs
+	VENV=$(VENV) scripts/stubs.sh
+
+proofs:  ## The machine-checked proofs; they need the Debian packages of proofs/packages.txt
+	$(MAKE) -C proofs
+
+constraints: $(VENV)/installed-dev  ## Pin the versions that are installed
+	$(BIN)/python scripts/constraints.py > constraints.txt
+
+$(BIN)/python:
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/installed: $(PACKAGING) | $(BIN)/python
+	$(PIP) --editable .
+	@touch $@
+
+$(VENV)/installed-dev: $(PACKAGING) | $(BIN)/python
+	$(PIP) --editable '.[dev]'
+	@touch $@ $(VENV)/installed
