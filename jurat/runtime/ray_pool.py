@@ -1,0 +1,121 @@
+"""Where a sweep's tasks run: on Ray, through a keeper, or in this process."""
+
+import itertools
+import os
+import re
+import sys
+import threading
+from concurrent.futures import Future
+from contextlib import redirect_stdout, suppress
+from typing import Protocol
+
+from jurat.errors import InputError, ServiceError
+from jurat.runtime.home import Home
+from jurat.runtime.ray_node import Plan, RayNode
+from jurat_engine.fanout import TaskFailed, run_task
+
+
+class Pool(Protocol):
+    @property
+    def window(self) -> int:
+        """How many tasks should be submitted ahead."""
+
+    def submit(self, function: str, task: str, retries: int) -> Future[str]: ...
+
+    def close(self) -> None: ...
+
+
+class InProcessPool:
+    window = 1
+
+    def submit(self, function: str, task: str, retries: int) -> Future[str]:
+        outcome: Future[str] = Future()
+        try:
+            # What a plug-in prints must not mix with the results.
+            with redirect_stdout(sys.stderr):
+                outcome.set_result(run_task(function, task))
+        except TaskFailed as error:
+            outcome.set_exception(error)
+        return outcome
+
+    def close(self) -> None:
+        pass
+
+
+class RayPool:
+    """Starts Ray, or connects to it, at the first task."""
+
+    def __init__(self, address: str | None = None, token: str | None = None) -> None:
+        self._plan = Plan.private() if address is None else Plan(address, token=token, runs_tasks=True)
+        self._node: RayNode | None = None
+        self._slots = 1
+        self._numbers = itertools.count()
+        self._waiting: dict[int, Future[str]] = {}
+        self._lost = False
+        self._lock = threading.Lock()
+
+    @property
+    def window(self) -> int:
+        return 4 * max(self._slots, 2)
+
+    def submit(self, function: str, task: str, retries: int) -> Future[str]:
+        node = self._started()
+        number = next(self._numbers)
+        outcome: Future[str] = Future()
+        with self._lock:
+            if self._lost:
+                raise _lost()
+            self._waiting[number] = outcome
+        # If the keeper has gone, the reader fails this task with the rest.
+        with suppress(OSError):
+            node.connection.send((number, function, task, retries))
+        return outcome
+
+    def close(self) -> None:
+        if self._node is not None:
+            self._node.close()
+
+    def _started(self) -> RayNode:
+        if self._node is None:
+            self._node = RayNode(self._plan)
+            self._node.wait()
+            threading.Thread(target=self._read, args=[self._node], daemon=True).start()
+        return self._node
+
+    def _read(self, node: RayNode) -> None:
+        # A connection that `close` takes away in the middle of a read raises TypeError.
+        with suppress(EOFError, OSError, TypeError):
+            while True:
+                self._take(*node.connection.recv())
+        with self._lock:
+            self._lost = True
+        for outcome in self._waiting.values():
+            outcome.set_exception(_lost())
+
+    def _take(self, number: int | None, answer: int | str | Exception) -> None:
+        if number is None:
+            assert isinstance(answer, int)
+            self._slots = answer
+        elif isinstance(answer, Exception):
+            self._waiting.pop(number).set_exception(answer)
+        else:
+            self._waiting.pop(number).set_result(str(answer))
+
+
+def pool_for(ray: str | None, home: Home) -> Pool:
+    """Read `--ray`: `off`, `local` or an address. By default use the cluster of `jurat up`, or else `local`."""
+    ray = ray or os.environ.get("JURAT_RAY")
+    if ray == "off":
+        return InProcessPool()
+    if ray == "local":
+        return RayPool()
+    if ray and not re.fullmatch(r"auto|(ray://)?[^\s/]+:[0-9]{1,5}", ray):
+        raise InputError(f"--ray takes HOST:PORT, auto, local or off, not {ray!r}")
+    cluster = home.cluster()
+    if cluster is not None and (not ray or ray == cluster.ray_address):
+        return RayPool(cluster.ray_address, cluster.ray_token)
+    return RayPool(ray or None)
+
+
+def _lost() -> ServiceError:
+    return ServiceError("the connection to Ray was lost; run the same command again to resume")
