@@ -1,0 +1,1 @@
+"""Models and tokenizers as they are stored: Hugging Face folders and llama2.c files."""

@@ -1,0 +1,89 @@
+"""The tokenizer, chat template and stop tokens of a Hugging Face folder (recipe, section 8)."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NoReturn
+
+import tokenizers
+from blake3 import blake3
+from jinja2.sandbox import ImmutableSandboxedEnvironment
+
+from jurat_core.claims import Json, canonical
+from jurat_mucore.formats.huggingface import read_settings
+from jurat_mucore.model import InferenceError
+
+_SPECIAL_NAMES = ("bos_token", "eos_token", "pad_token", "unk_token")
+
+
+def _chat_template(folder: Path, settings: Json) -> str | None:
+    own_file = folder / "chat_template.jinja"
+    template = own_file.read_text(encoding="utf-8") if own_file.is_file() else settings.get("chat_template")
+    if isinstance(template, list):
+        template = {entry["name"]: entry["template"] for entry in template}.get("default")
+    return template if isinstance(template, str) else None
+
+
+def _special_tokens(settings: Json) -> dict[str, str]:
+    given = {name: settings[name] for name in _SPECIAL_NAMES if settings.get(name)}
+    return {name: token["content"] if isinstance(token, dict) else token for name, token in given.items()}
+
+
+def _stop_tokens(folder: Path) -> frozenset[int]:
+    for name in ("generation_config.json", "config.json"):
+        ids = read_settings(folder / name).get("eos_token_id")
+        if ids is not None:
+            return frozenset(map(int, ids if isinstance(ids, list) else [ids]))
+    return frozenset()
+
+
+def _raise_exception(message: str) -> NoReturn:
+    raise ValueError(message)
+
+
+class HuggingFaceTokenizer:
+    def __init__(self, folder: Path) -> None:
+        path = folder / "tokenizer.json"
+        if not path.is_file():
+            raise InferenceError(f"{folder} has no tokenizer.json.")
+        data = path.read_bytes()
+        settings = read_settings(folder / "tokenizer_config.json")
+        try:
+            self._template = _chat_template(folder, settings)
+            self._special = _special_tokens(settings)
+            self.stop_tokens = _stop_tokens(folder)
+            described = {"chat_template": self._template, "special": self._special, "stop": sorted(self.stop_tokens)}
+            self.digest = blake3(b"mucore-1 tokenizers\n" + canonical(described) + data).hexdigest()
+            self._parsed = tokenizers.Tokenizer.from_buffer(data)
+        except (LookupError, TypeError, ValueError, OverflowError) as error:
+            raise InferenceError(f"Cannot read the tokenizer in {folder}: {error}.") from None
+        self._parsed.no_truncation()
+        self._parsed.no_padding()
+        self.has_chat_template = self._template is not None
+
+    def _as_chat(self, prompt: str) -> str:
+        if self._template is None:
+            raise InferenceError("This model has no chat template.")
+        # Templates are given no clock, so that they render alike on every day.
+        jinja = ImmutableSandboxedEnvironment(
+            trim_blocks=True, lstrip_blocks=True, extensions=["jinja2.ext.loopcontrols"]
+        )
+        jinja.globals["raise_exception"] = _raise_exception
+        jinja.filters["tojson"] = lambda value, **options: json.dumps(value, ensure_ascii=False, **options)
+        messages = [{"role": "user", "content": prompt}]
+        try:
+            return jinja.from_string(self._template).render(
+                messages=messages, add_generation_prompt=True, **self._special
+            )
+        except Exception as error:  # a template is a program, and can fail in any way
+            raise InferenceError(f"The model's chat template failed: {error}.") from None
+
+    def encode(self, prompt: str, chat: bool) -> list[int]:
+        text = self._as_chat(prompt) if chat else prompt
+        try:
+            return list(self._parsed.encode(text, add_special_tokens=not chat).ids)
+        except Exception as error:  # the library raises nothing narrower
+            raise InferenceError(f"Cannot encode the prompt: {error}.") from None
+
+    def decode(self, tokens: Sequence[int]) -> str:
+        return str(self._parsed.decode(list(tokens), skip_special_tokens=False))
