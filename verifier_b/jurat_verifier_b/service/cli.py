@@ -10,6 +10,8 @@ from contextlib import suppress
 from .pool import Pool
 from .process import Caps
 
+GRACE_SECONDS = 0.1
+
 _LOOPBACK = re.compile(r"(localhost|127(\.[0-9]{1,3}){3}|\[::1\]):[0-9]{1,5}")
 _HOST_AND_PORT = re.compile(r".+:[0-9]{1,5}")
 
@@ -35,7 +37,7 @@ def main(arguments: list[str]) -> int:
         except RuntimeError as error:
             parser.error(f"cannot listen on {options.listen}: {error}")
         ending.wait()
-        server.stop(None).wait(2)
+        server.stop(GRACE_SECONDS).wait(2)
     return 0
 
 

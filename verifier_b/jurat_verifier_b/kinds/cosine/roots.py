@@ -1,7 +1,7 @@
 """Finds the points of [-1, 1] at which a polynomial may be least, and narrows them down."""
 
 from heapq import heappop, heappush
-from itertools import pairwise
+from operator import ne, sub
 
 from .polynomial import Polynomial, approximate, bernstein, derivative, halves, sign_at, square_free_part
 
@@ -58,13 +58,14 @@ def candidates(p: Polynomial) -> tuple[tuple[int, int], list[Root]]:
     # Bernstein coefficients enclose p on their cell, and the outer two are its values at the ends. Every number
     # below that stands for a value of p has the denominator `denominator << degree * deepest`.
     deepest, least = 0, min(values[0], values[-1])
-    cells = [(min(values), 0, -1, values, bernstein(q)[0])]
+    # Usually p' is square-free. Then the differences of p's coefficients serve for q's, and none are carried along.
+    cells = [(min(values), 0, -1, values, bernstein(q)[0] if len(q) < degree else [])]
     isolated: list[tuple[int, Root]] = []
     while cells and cells[0][0] < least:
         floor, depth, left, values, slopes = heappop(cells)
         # By Descartes' rule, the changes of sign bound the roots inside the cell, and have their parity.
-        signs = [1 if c > 0 else -1 for c in slopes if c]
-        changes = sum(a != b for a, b in pairwise(signs))
+        signs = [1 if c > 0 else -1 for c in slopes or map(sub, values[1:], values) if c]
+        changes = sum(map(ne, signs, signs[1:]))
         if changes == 1:
             isolated.append((floor, Root(q, left, depth, signs[0])))
         if changes <= 1:
