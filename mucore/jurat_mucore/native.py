@@ -67,6 +67,8 @@ class Transformer:
 
     def forward(self, tokens: Sequence[int]) -> NDArray[np.float32]:
         """Put tokens at the next positions, and return their logits."""
+        if len(tokens) == 0:
+            raise InferenceError("A forward pass needs at least one token.")
         for token in tokens:
             if not 0 <= token < self._vocabulary:
                 raise InferenceError(f"The token {token} is outside the vocabulary of {self._vocabulary:,}.")

@@ -1,0 +1,167 @@
+"""Runs, nodes and the gathering of attestations, judged by verifier A as a library."""
+
+from dataclasses import replace
+
+import pytest
+from blake3 import blake3
+
+from jurat_core.claims import canonical
+from jurat_core.keys import SigningKey
+from jurat_core.kinds.inference import claim_of
+from jurat_mucore import attest
+from jurat_mucore.allowed import AllowedModels
+from jurat_mucore.attest import Attester
+from jurat_mucore.checkpoint import locate, open_checkpoint
+from jurat_mucore.dispatch import gather
+from jurat_mucore.local import LocalNode
+from jurat_mucore.model import InferenceError, Sampling
+from jurat_mucore.receipts import receipt_of
+from jurat_mucore.runner import Request, Runner, engine_digest
+from jurat_verifier_a.kinds import decide
+from tests.support.mucore import random_model, write_huggingface, write_llama2c
+from tests.support.mucore_native import native
+
+KEYS = [SigningKey(bytes([seed]) * 32) for seed in range(3)]
+REQUEST = Request("the cab", 12, sampling=Sampling(temperature=1500, top_k=50, top_p=990, seed=5))
+
+
+@pytest.fixture
+def location(tmp_path):
+    return locate(str(write_huggingface(tmp_path / "model")))
+
+
+@pytest.fixture
+def checkpoint(location):
+    return open_checkpoint(location)
+
+
+@pytest.fixture
+def receipt(tmp_path, location, checkpoint):
+    AllowedModels(tmp_path).add(location, checkpoint)
+    return receipt_of("tiny", checkpoint, REQUEST, Runner(checkpoint).generate(REQUEST), None)
+
+
+def nodes_at(home, count=1):
+    return {key.public: Attester(home, key).answer for key in KEYS[:count]}
+
+
+def judged(claim, nodes):
+    return decide(canonical(claim), canonical(gather(claim, nodes)), {"attesters": [key.public for key in KEYS]})
+
+
+@pytest.mark.parametrize("write", [write_huggingface, write_llama2c])
+@pytest.mark.parametrize("sampling", [Sampling(), REQUEST.sampling])
+def test_a_run_replays_in_one_pass_and_in_the_twin(tmp_path, write, sampling):
+    checkpoint, request = open_checkpoint(locate(str(write(tmp_path)))), Request("the cab", 140, sampling=sampling)
+    output = Runner(checkpoint, threads=1).generate(request)
+    assert Runner(checkpoint).observe(request, output.tokens) == output
+    assert Runner(checkpoint, "numpy").observe(request, output.tokens) == output
+    logits = native.Transformer(checkpoint.model, "scalar").forward(output.prompt_tokens + output.tokens[:-1])
+    assert output.logits == blake3(logits.tobytes()).hexdigest()
+
+
+def test_the_seed_decides_the_sample(checkpoint):
+    runner = Runner(checkpoint)
+    reseeded = replace(REQUEST, sampling=replace(REQUEST.sampling, seed=6))
+    assert runner.generate(REQUEST) == runner.generate(REQUEST) != runner.generate(reseeded)
+
+
+def test_a_stop_token_ends_the_output_and_is_not_text(tmp_path, checkpoint):
+    tokens = Runner(checkpoint).generate(REQUEST).tokens
+    runner = Runner(open_checkpoint(locate(str(write_huggingface(tmp_path / "stops", eos_token_id=tokens[4])))))
+    output = runner.generate(REQUEST)
+    assert output.tokens == tokens[:5] and output.text == checkpoint.tokenizer.decode(tokens[:4])
+    assert runner.observe(REQUEST, tokens) == output
+
+
+def test_requests_that_cannot_be_run(checkpoint):
+    runner = Runner(checkpoint, threads=1)
+    assert runner.generate(Request("a" * 160, 1)).tokens
+    for request, cause in [
+        (Request("a" * 160, 2), "context of 160"),
+        (Request("", 1), "no tokens"),
+        (Request("\ud800", 1), "Unicode"),
+    ]:
+        with pytest.raises(InferenceError, match=cause):
+            runner.generate(request)
+
+
+def test_a_change_at_every_position_is_refuted_there(tmp_path, receipt):
+    nodes, tokens, text = nodes_at(tmp_path), receipt["tokens"], receipt["text"]
+    assert judged(claim_of(receipt), nodes)["exact"] == {"tokens": 12}
+    for at in range(len(tokens) + 1):
+        for other in ([*tokens[:at], 300, *tokens[at + 1 :]], [*tokens[:at], 2**40], tokens[:at]):
+            if other != tokens:
+                found = judged(claim_of(receipt | {"tokens": other}), nodes)
+                assert found["exact"] == {"differs": "tokens", "position": at}
+    for at in range(len(text) + 1):
+        found = judged(claim_of(receipt | {"text": f"{text[:at]}😀{text[at + 1 :]}"}), nodes)
+        assert found["exact"] == {"differs": "text", "position": at}
+
+
+def test_everything_else_in_a_receipt_is_bound(tmp_path, receipt):
+    changes = [
+        ({"logits": "0" * 64}, "logits"),
+        ({"prompt": "the cat"}, "prompt_tokens"),
+        ({"chat": True}, "prompt_tokens"),
+        ({"prompt_tokens": []}, "prompt_tokens"),
+        ({"max_tokens": 11}, "tokens"),
+        ({"max_tokens": 13}, "tokens"),
+        ({"sampling": receipt["sampling"] | {"seed": "6"}}, "tokens"),
+    ]
+    for change, differs in changes:
+        assert judged(claim_of(receipt | change), nodes_at(tmp_path))["exact"]["differs"] == differs
+
+
+def test_policies(tmp_path, receipt):
+    found = judged(claim_of(receipt, nodes=2, both_implementations=True), nodes_at(tmp_path, 3))
+    assert found["verdict"] == "certified" and len(found["keys"]) >= 2 and "c and numpy" in found["detail"]
+    assert engine_digest("c") != engine_digest("numpy")
+    own = receipt | {"producer": KEYS[0].public}
+    assert judged(claim_of(own), nodes_at(tmp_path, 2))["keys"] == [KEYS[1].public]
+    found = judged(claim_of(own, nodes=2), nodes_at(tmp_path, 2))
+    assert found["reason"] == "unavailable" and "apart from the receipt's producer: 1" in found["detail"]
+
+
+def test_a_node_without_the_model_is_passed_over(tmp_path, receipt):
+    nodes = nodes_at(tmp_path / "empty", 3) | nodes_at(tmp_path)
+    assert judged(claim_of(receipt), nodes)["keys"] == [KEYS[0].public]
+
+
+def test_a_faulty_node_gives_a_conflict(tmp_path, receipt, monkeypatch):
+    monkeypatch.setattr("jurat_mucore.twin.choose", lambda logits, sampling, step: 0)
+    found = judged(claim_of(receipt, both_implementations=True), nodes_at(tmp_path))
+    assert found["verdict"] == "refused" and "conflict" in found["detail"]
+
+
+def test_a_claim_that_cannot_be_run_is_not_an_outage(tmp_path, receipt):
+    found = judged(claim_of(receipt | {"max_tokens": 999}), nodes_at(tmp_path))
+    assert found["reason"] == "undecided" and "context of 160" in found["detail"]
+
+
+def test_a_model_is_opened_once_and_only_while_allowed(tmp_path, receipt, monkeypatch):
+    opened = []
+    monkeypatch.setattr(
+        attest, "open_checkpoint", lambda location: opened.append(location) or open_checkpoint(location)
+    )
+    nodes, allowed = nodes_at(tmp_path), AllowedModels(tmp_path)
+    assert judged(claim_of(receipt | {"tokenizer": "0" * 64}), nodes)["reason"] == "unavailable" and not opened
+    assert [judged(claim_of(receipt), nodes)["verdict"] for _ in range(2)] == ["certified"] * 2 and len(opened) == 1
+    allowed.remove(*allowed.entries())
+    assert "not allowed" in judged(claim_of(receipt), nodes)["detail"]
+
+
+def test_files_that_changed_refuse_and_do_not_refute(tmp_path, receipt, location):
+    write_huggingface(location.path, random_model(seed=1))
+    found = judged(claim_of(receipt), nodes_at(tmp_path))
+    assert found["reason"] == "unavailable" and "have changed" in found["detail"]
+
+
+def test_a_local_process_that_cannot_start_declines_and_is_started_again(tmp_path, receipt):
+    node = LocalNode(tmp_path, tmp_path / "key")
+    try:
+        assert "ended before" in judged(claim_of(receipt), {KEYS[0].public: node})["detail"]
+        (tmp_path / "key").write_text(bytes(32).hex())
+        assert judged(claim_of(receipt), {KEYS[0].public: node})["verdict"] == "certified"
+    finally:
+        node.close()
