@@ -35,7 +35,8 @@ def _actor_on(node_id: str) -> Any:
     import ray
     from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
-    remote: Any = ray.remote(Actor)
+    # `public_key` has a thread of its own, and so answers while `answer` takes one order at a time.
+    remote: Any = ray.remote(concurrency_groups={"identity": 1})(Actor)
     return remote.options(
         name=f"mucore-{node_id}",
         namespace="jurat",
@@ -44,8 +45,6 @@ def _actor_on(node_id: str) -> Any:
         num_cpus=0,
         resources={RESOURCE: 1},
         scheduling_strategy=NodeAffinitySchedulingStrategy(node_id, soft=False),
-        # `public_key` answers at once, while `answer` takes one order at a time.
-        concurrency_groups={"identity": 1},
     ).remote()
 
 

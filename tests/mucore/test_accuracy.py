@@ -48,9 +48,11 @@ def test_exp_is_within_one_ulp_and_the_same_everywhere():
 
 
 @pytest.mark.slow
-def test_exp_is_the_same_in_every_path_for_every_input():
-    for start in range(0, 2**32, 2**18):
-        check_exp(np.arange(2**18, dtype=np.uint32) + np.uint32(start))
+def test_exp_is_the_same_in_every_path_wherever_it_is_not_constant():
+    for sign in (1, -1):
+        first, end = np.float32([sign * 2**-26, sign * 128]).view(np.uint32).tolist()
+        for start in range(first, end, 2**14):
+            check_exp(np.arange(start, start + 2**14, dtype=np.uint32))
 
 
 @pytest.mark.parametrize("base", [1.0, 1e4, 5e5, 1e12])

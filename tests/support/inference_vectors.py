@@ -5,6 +5,7 @@ python -m tests.support.inference_vectors > docs/spec/vectors/inference.jsonl
 
 import base64
 import copy
+import hashlib
 import json
 
 from jurat_core import dsse
@@ -124,6 +125,15 @@ def _with_signature(envelope, signature):
     return changed(envelope, "signatures.0.sig", base64.b64encode(signature).decode())
 
 
+def _signature_needing_the_cofactor(envelope):
+    """Sign as ONE with the point of order 2 for R, so that only eight times the equation holds."""
+    secret = int.from_bytes(hashlib.sha512(bytes([1]) * 32).digest()[:32], "little") & (2**254 - 8) | 2**254
+    point = (2**255 - 20).to_bytes(32, "little")
+    message = dsse.signed_bytes(dsse.PAYLOAD_TYPE, base64.b64decode(envelope["payload"]))
+    k = int.from_bytes(hashlib.sha512(point + bytes.fromhex(ONE.public) + message).digest(), "little")
+    return point + (k * secret % GROUP_ORDER).to_bytes(32, "little")
+
+
 def envelopes():
     bad, good = refused("bad_certificate"), signed()
     text = good["signatures"][0]["sig"]
@@ -155,6 +165,7 @@ def envelopes():
         "a flipped bit": _with_signature(good, bytes([signature[0] ^ 1]) + signature[1:]),
         "a short signature": _with_signature(good, signature[:63]),
         "S plus the group's order": _with_signature(good, signature[:32] + unreduced),
+        "a signature that needs the cofactor": _with_signature(good, _signature_needing_the_cofactor(good)),
         "base64 without padding": changed(good, "signatures.0.sig", text.rstrip("=")),
         "base64 with spare bits": changed(good, "signatures.0.sig", text[:-3] + chr(ord(text[-3]) + 1) + "=="),
         "base64 with a line feed": changed(good, "payload", good["payload"] + "\n"),

@@ -1,0 +1,20 @@
+"""Receipts of `jurat infer`."""
+
+import re
+from collections.abc import Iterator
+
+from jurat.proposal import Proposal
+from jurat.readers.files import InputFile
+from jurat.readers.options import ReadOptions
+
+PRIORITY = 20
+
+
+def recognises(file: InputFile) -> bool:
+    return re.search(r'"format"\s*:\s*"jurat-receipt-', file.head) is not None
+
+
+def read(file: InputFile, options: ReadOptions) -> Iterator[Proposal]:
+    from jurat.readers.receipts import proposals
+
+    return proposals(file, options)
