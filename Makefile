@@ -2,6 +2,8 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip --disable-pip-version-check install --quiet --constraint constraints.txt
+# An editable install compiles no bytecode, and every service's start would pay for that.
+COMPILE := $(BIN)/python -m compileall -q jurat */jurat_*/
 # The C core is compiled at install, so a change to it installs again.
 PACKAGING := pyproject.toml constraints.txt setup.py $(shell find mucore/src -name '*.[ch]')
 
@@ -41,8 +43,10 @@ $(BIN)/python:
 
 $(VENV)/installed: $(PACKAGING) | $(BIN)/python
 	$(PIP) --editable .
+	$(COMPILE)
 	@touch $@
 
 $(VENV)/installed-dev: $(PACKAGING) | $(BIN)/python
 	$(PIP) --editable '.[dev]'
+	$(COMPILE)
 	@touch $@ $(VENV)/installed

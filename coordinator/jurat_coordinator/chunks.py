@@ -21,6 +21,18 @@ def cut(message: Message) -> Iterator[Chunk]:
         yield Chunk(data=data[start : start + CHUNK_BYTES], last=start + CHUNK_BYTES >= len(data))
 
 
+def joined(chunks: Iterator[Chunk]) -> bytes:
+    """Read one message's bytes from a blocking stream."""
+    data = bytearray()
+    for chunk in chunks:
+        data += chunk.data
+        if len(data) > MAX_MESSAGE_BYTES:
+            raise ValueError("the answer is over 256 MiB")
+        if chunk.last:
+            return bytes(data)
+    raise ValueError("the stream ended early")
+
+
 class Stream:
     """One side of an exchange. Any wait longer than `silence` seconds raises TimeoutError."""
 

@@ -41,7 +41,7 @@ class Coordinator:
         on_roster: Callable[[Roster], None] = lambda roster: None,
     ) -> None:
         self.ledger = ledger
-        self.pool = Pool(ledger.roster().role_of)
+        self.pool = Pool(ledger.roster())
         self._controls = controls
         self._patience = patience or Patience()
         self._on_roster = on_roster
@@ -57,7 +57,7 @@ class Coordinator:
         unheard = list(reversed(first_of_each.values()))
         if not unheard:
             return self._record(items)
-        deadline = None
+        deadline, pause = None, 0.01
         while True:
             try:
                 return self._record(items, await self._hear(unheard))
@@ -65,14 +65,15 @@ class Coordinator:
                 deadline = deadline or time.monotonic() + self._patience.outage
                 if time.monotonic() >= deadline:
                     return self._record(items, outage=(unheard, str(outage)))
-                await asyncio.sleep(0.02)
+                await asyncio.sleep(pause := min(2 * pause, 0.5))
 
     async def _hear(self, items: Sequence[Item]) -> Hearing:
         roster = self.ledger.roster()
         self._on_roster(roster)
         for role in ROLES:
             replicas = [each.endpoint for each in self.pool.replicas() if each.endpoint.role == role]
-            if not self.pool.serving(role) and any(endpoint.key in roster.quarantined for endpoint in replicas):
+            standing = any(roster.role_of(endpoint.key) for endpoint in replicas)
+            if not standing and any(endpoint.key in roster.quarantined for endpoint in replicas):
                 raise Quarantined(f"{role} is quarantined: it once gave a red control the opposite verdict")
         try:
             return await hear(self.pool, items, self._controls, self._patience.silence)

@@ -1,14 +1,15 @@
 """The replicas of each verifier role. An exchange takes one of each role, so two of one role never make a quorum."""
 
 import asyncio
+import math
 import time
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 
 import grpc
 
 from jurat_core.votes import ROLES
+from jurat_ledger.roster import Roster
 from jurat_proto.verifier_pb2_grpc import VerifierStub
 
 # A verifier serves at least 16 exchanges at once (protocol, section 6).
@@ -18,6 +19,9 @@ _CHANNEL_OPTIONS = (
     ("grpc.initial_reconnect_backoff_ms", 100),
     ("grpc.max_reconnect_backoff_ms", 1000),
     ("grpc.enable_http_proxy", 0),
+    # With keepalive on, a connection whose data goes unacknowledged is dropped, as after a partition.
+    ("grpc.keepalive_time_ms", 360_000),
+    ("grpc.keepalive_timeout_ms", 20_000),
 )
 
 
@@ -51,6 +55,9 @@ class Replica:
         self.seconds = 0.0
         self.failures = 0
         self.resting_until = 0.0
+        # Of a replica on another machine: until when it counts as present, and how much of the roster it has seen.
+        self.present_until = math.inf
+        self.known_changes = math.inf
 
     @property
     def is_up(self) -> bool:
@@ -74,10 +81,10 @@ def host_name(key: str) -> str:
 
 
 class Pool:
-    """`role_of` says which role a key holds now, so that a revoked or quarantined replica gets no more work."""
+    """`roster` is kept current by its ledger, so that a revoked or quarantined replica gets no more work."""
 
-    def __init__(self, role_of: Callable[[str], str | None]) -> None:
-        self._role_of = role_of
+    def __init__(self, roster: Roster) -> None:
+        self._roster = roster
         self._replicas: dict[str, Replica] = {}
         self._turn = asyncio.Lock()
         self._freed = asyncio.Event()
@@ -85,20 +92,25 @@ class Pool:
         # How long batches have waited for each role: the longer names the bottleneck.
         self.waited = dict.fromkeys(ROLES, 0.0)
 
-    def add(self, endpoint: Endpoint) -> None:
+    def add(self, endpoint: Endpoint) -> Replica:
         known = self._replicas.get(endpoint.key)
         if known is None or known.endpoint != endpoint:
             self._replicas[endpoint.key] = Replica(endpoint)
             self.notify()
-
-    def remove(self, key: str) -> None:
-        self._replicas.pop(key, None)
+        return self._replicas[endpoint.key]
 
     def replicas(self) -> list[Replica]:
         return list(self._replicas.values())
 
     def serving(self, role: str) -> list[Replica]:
-        return [each for each in self.replicas() if each.endpoint.role == role == self._role_of(each.endpoint.key)]
+        """A replica that has not heard of a new peer would reject that peer's votes on parts, so it waits."""
+        return [
+            replica
+            for replica in self.replicas()
+            if replica.endpoint.role == role == self._roster.role_of(replica.endpoint.key)
+            and replica.present_until > time.monotonic()
+            and replica.known_changes >= len(self._roster.changes)
+        ]
 
     def notify(self) -> None:
         self._freed.set()

@@ -110,7 +110,9 @@ def parser() -> argparse.ArgumentParser:
     return options
 
 
-def run(options: argparse.Namespace, extend: Callable[[Desk], None] = lambda desk: None) -> None:
+def run(options: argparse.Namespace, extend: Callable[[Desk], object] = lambda desk: None) -> None:
+    """Serve for ever. `extend` may add to the desk before it opens."""
+
     async def serve() -> None:
         patience = Patience(options.silence, options.outage)
         desk = Desk(Home(options.home), options.sockets, options.roles, options.workers, patience)

@@ -69,10 +69,12 @@ class Call:
             return None
         return data if size and len(data) == size else None
 
-    def reply(self) -> Json:
+    def reply(self, within: float | None = None) -> Json:
+        """With `within`, wait only so many seconds, and do not send again."""
+        self._socket.settimeout(within)
         while (data := self._receive()) is None:
             self._losses += 1
-            if self._losses > 10:
+            if self._losses > 10 or within is not None:
                 raise ServiceError("the coordinator keeps failing; see services.log in the home")
             self._socket = self._send()
         reply: Json = orjson.loads(data)

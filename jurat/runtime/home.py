@@ -19,7 +19,6 @@ from jurat_ledger import Ledger
 class Cluster:
     """What `jurat up` keeps running for a home. `sockets` is the folder of its Unix sockets."""
 
-    pid: int
     sockets: str
     address: str
     ray_address: str | None

@@ -26,7 +26,6 @@ class Service:
     name: str
     module: str
     arguments: list[str]
-    gentle: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,12 +74,13 @@ def exit_with_stdin() -> None:
     threading.Thread(target=watch, daemon=True).start()
 
 
-def verifier(home: Home, sockets: str, role: str, listen: str | None = None, workers: int | None = None) -> Service:
+def verifier(role: str, sockets: str, key_file: Path, workers: int, *listening: str) -> Service:
+    """`listening` gives its address and TLS options; by default it listens on a Unix socket."""
     arguments = [
-        *("--listen", listen or f"unix:{socket_of(sockets, role)}"),
-        *("--key", str(home.key_file(role))),
+        *(listening or ("--listen", f"unix:{socket_of(sockets, role)}")),
+        *("--key", str(key_file)),
         *("--trust", str(trust_file(sockets, role))),
-        *("--workers", str(workers or cores())),
+        *("--workers", str(workers)),
         "--exit-with-stdin",
     ]
     return Service(role, VERIFIER_MODULES[role], arguments)
@@ -93,7 +93,7 @@ def embedded_plan(home: Home) -> Plan:
         home.key(role)
     sockets = socket_folder()
     coordinator = Service("coordinator", "jurat.runtime.coordinating", ["--home", str(home.path), "--sockets", sockets])
-    return Plan(sockets, [*(verifier(home, sockets, role) for role in ROLES), coordinator])
+    return Plan(sockets, [*(verifier(role, sockets, home.key_file(role), cores()) for role in ROLES), coordinator])
 
 
 class Supervisor:
@@ -115,14 +115,14 @@ class Supervisor:
                 process_group=None if plan.lock else 0,
                 env={"GRPC_VERBOSITY": "ERROR", "GRPC_ENABLE_FORK_SUPPORT": "0"} | dict(os.environ),
             )
-        self.pid = self._process.pid
 
     def failure(self) -> str | None:
         """Return what the services last said, if they have ended."""
         if os.getpid() != self._owner or self._process.poll() is None:
             return None
         said = self._home.log_file.read_bytes()[self._log_start :].decode(errors="replace").splitlines()
-        return "; ".join(said[-2:]) or "they were ended from outside"
+        causes = [line for line in said if " ended with status " not in line]
+        return causes[-1] if causes else "they were ended from outside"
 
     def stop(self) -> None:
         if os.getpid() == self._owner:

@@ -4,6 +4,7 @@ import os
 import threading
 from collections import deque
 from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Self
@@ -43,6 +44,8 @@ class Session:
         self.home = home if isinstance(home, Home) else Home(home)
         self._supervisor: services.Supervisor | None = None
         self._closed = False
+        # What certifiers keep for the length of the session, such as a loaded model.
+        self.exits = ExitStack()
         # The engine's libraries keep their precision in globals.
         self._engine_locks = {os.getpid(): threading.RLock()}
         if plan is None and (cluster := self.home.cluster()):
@@ -59,6 +62,7 @@ class Session:
         self.close()
 
     def close(self) -> None:
+        self.exits.close()
         if self._supervisor is not None and not self._closed:
             self._supervisor.stop()
         self._closed = True

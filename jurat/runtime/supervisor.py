@@ -23,8 +23,7 @@ from typing import Any, NoReturn
 
 _PRELOADED = ("grpc", "grpc_health.v1.health", "jurat_proto.verifier_pb2_grpc", "argparse", "concurrent.futures.thread")
 _STEADY_SECONDS = 5.0
-_GRACE_SECONDS = 10.0
-_WRONG_CALL = 2
+_FINAL_STATUS = 2
 
 
 @dataclass
@@ -32,8 +31,6 @@ class _Service:
     name: str
     module: str
     arguments: list[str]
-    # Whether it is told to end by the close of its input and given time, rather than killed.
-    gentle: bool = False
     pid: int | None = None
     lifeline: int = -1
     started: float = 0.0
@@ -84,14 +81,14 @@ def _wakeups() -> int:
 
 
 def _tend(services: list[_Service], folder: Path) -> bool:
-    """Start what is due. False if a service refused its arguments, which no restart will mend."""
+    """Start what is due. False if a service ended with the status by which it says that no restart will help."""
     for service in services:
         if service.pid is not None and (ended := os.waitpid(service.pid, os.WNOHANG))[0]:
             service.ended()
             status = os.waitstatus_to_exitcode(ended[1])
             with suppress(OSError):  # The log may be on a full disk.
                 os.write(2, f"{service.name} ended with status {status}\n".encode())
-            if status == _WRONG_CALL:
+            if status == _FINAL_STATUS:
                 return False
         if service.pid is None and time.monotonic() >= service.due:
             service.start()
@@ -101,17 +98,19 @@ def _tend(services: list[_Service], folder: Path) -> bool:
 
 
 def _stop(services: list[_Service]) -> None:
-    running = [(service, service.pid) for service in services if service.pid is not None]
-    for service, pid in running:
-        os.close(service.lifeline)
-        if not service.gentle:
-            os.kill(pid, signal.SIGKILL)
-    deadline = time.monotonic() + _GRACE_SECONDS
-    for _, pid in running:
-        while not os.waitpid(pid, os.WNOHANG)[0]:
-            if time.monotonic() > deadline:
-                os.kill(pid, signal.SIGKILL)
-            time.sleep(0.002)
+    """Every service survives being killed, and takes its own children with it."""
+    running = [service.pid for service in services if service.pid is not None]
+    for pid in running:
+        os.kill(pid, signal.SIGKILL)
+    for pid in running:
+        os.waitpid(pid, 0)
+
+
+def _hold(path: str) -> None:
+    """Take the home's lock for as long as this process lives, and write there whom to signal."""
+    lock = os.open(path, os.O_CREAT | os.O_RDWR | os.O_TRUNC, 0o600)
+    os.write(lock, str(os.getpid()).encode())
+    fcntl.flock(lock, fcntl.LOCK_EX)
 
 
 def supervise(plan: dict[str, Any]) -> None:
@@ -121,7 +120,7 @@ def supervise(plan: dict[str, Any]) -> None:
     wakeups = _wakeups()
     try:
         if plan.get("lock"):
-            fcntl.flock(os.open(plan["lock"], os.O_CREAT | os.O_RDWR, 0o600), fcntl.LOCK_EX)
+            _hold(plan["lock"])
         for name in _PRELOADED:
             import_module(name)
         while _tend(services, folder):

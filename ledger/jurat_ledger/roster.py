@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from jurat_core.claims import Json
 
-ROSTER_TYPES = ("enrolment", "revocation", "quarantine", "rerun")
+ROSTER_TYPES = ("invitation", "enrolment", "revocation", "quarantine", "rerun")
 
 
 @dataclass
@@ -12,12 +12,21 @@ class Roster:
     """Feed it entries in order. It checks no signature: the audit does."""
 
     members: dict[str, Json] = field(default_factory=dict)
+    invitations: dict[str, Json] = field(default_factory=dict)
+    # The entries that change who is trusted, in order: what nodes are sent.
+    changes: list[Json] = field(default_factory=list)
+    # For each rerun key, the entry up to which it has reported.
+    rerun_ends: dict[str, int] = field(default_factory=dict)
     revoked: set[str] = field(default_factory=set)
     quarantined: set[str] = field(default_factory=set)
     disputed: set[str] = field(default_factory=set)
 
     def apply(self, body: Json) -> None:
+        if body["type"] in ("enrolment", "revocation", "quarantine"):
+            self.changes.append(body)
         match body["type"]:
+            case "invitation":
+                self.invitations[body["key"]] = body
             case "enrolment":
                 # The first enrolment stands, so that one key never holds two roles.
                 self.members.setdefault(body["key"], body)
@@ -27,6 +36,7 @@ class Roster:
                 self.quarantined.add(body["key"])
             case "rerun":
                 self.disputed.update(body["dissent"])
+                self.rerun_ends[body["key"]] = body["end"]
 
     def role_of(self, key: str) -> str | None:
         """Return the role of a key in good standing."""
@@ -36,3 +46,7 @@ class Roster:
 
     def keys_of(self, role: str) -> list[str]:
         return [key for key in list(self.members) if self.role_of(key) == role]
+
+    def of_node(self, node: str) -> list[Json]:
+        """Return a node's enrolments, whatever their standing."""
+        return [member for member in list(self.members.values()) if member.get("node") == node]

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from itertools import islice
 
-from jurat_coordinator import membership
+from jurat_coordinator import membership, reruns
 from jurat_coordinator.audit.faults import require
 from jurat_coordinator.audit.storage import require_stored
 from jurat_coordinator.findings import read_vote
@@ -45,12 +45,25 @@ def _campaign_end(ledger: Ledger, roster: Roster, entry: Entry) -> None:
             require(verdict in recorded, f"the campaign lists a verdict on {claim_id:.12} that was not recorded")
 
 
+def _rerun(ledger: Ledger, roster: Roster, entry: Entry) -> None:
+    derived = reruns.rerun_entry(ledger, roster, ledger.blob(entry.body["attachments"]["statement"]))
+    require(derived.items() <= entry.body.items(), "it is not what its signed statement says")
+
+
+def _cosignature(ledger: Ledger, roster: Roster, entry: Entry) -> None:
+    derived = reruns.cosignature_entry(ledger, roster, entry.body["key"], entry.body["checkpoint"], entry.body["line"])
+    require(derived.items() <= entry.body.items(), "it is not what its cosignature says")
+
+
 _CHECKS: dict[str, Callable[[Ledger, Roster, Entry], None]] = {
     "genesis": _genesis,
+    "invitation": _membership,
     "enrolment": _membership,
     "revocation": _membership,
     "quarantine": _quarantine,
     "campaign-end": _campaign_end,
+    "rerun": _rerun,
+    "cosignature": _cosignature,
 }
 
 

@@ -66,8 +66,10 @@ class Verifier(VerifierServicer):
             context.abort(grpc.StatusCode.PERMISSION_DENIED, "only the coordinator may call a verifier")
 
     def _trust(self) -> dict[str, Any]:
-        present = self._trust_file is not None and self._trust_file.exists()
-        trust = orjson.loads(self._trust_file.read_bytes()) if self._trust_file and present else {}
+        try:
+            trust = dict(orjson.loads(self._trust_file.read_bytes())) if self._trust_file else {}
+        except (OSError, ValueError, TypeError):
+            trust = {}
         return {"trust": trust, "keys": [self._signer.public, *trust.get("peers", ())]}
 
     def _work(self, name: str, tasks: list[Task], fatal: object) -> Generator[wire.Chunk, None, list[Any]]:

@@ -1,0 +1,152 @@
+"""Running the specification's vectors, and forgeries of the protocol, against any verifier."""
+
+import json
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from pathlib import Path
+
+import grpc
+
+from jurat.errors import InputError
+from jurat.node.examinee import Examinee, Misconduct
+from jurat_core import votes
+from jurat_core.claims import Json, canonical, part_claim
+from jurat_core.keys import SigningKey
+from jurat_proto import verifier_pb2 as wire
+
+VECTORS = Path(__file__).parent / "vectors"
+
+
+@dataclass(frozen=True, slots=True)
+class Check:
+    """`outcome` is `passed`, `failed` or `skipped`."""
+
+    page: str
+    name: str
+    outcome: str
+    detail: str = ""
+
+
+def pages() -> list[Path]:
+    return sorted(VECTORS.glob("*.jsonl"))
+
+
+def bytes_of(vector: Json, name: str) -> bytes:
+    text = vector.get(f"{name}_text")
+    return canonical(vector.get(name, {})) if text is None else str(text).encode()
+
+
+def mismatch(vector: Json, finding: Json) -> str | None:
+    """Say how a finding departs from a vector (protocol, section 8)."""
+    reasons = vector.get("reason") or [finding.get("reason")]
+    if finding["verdict"] != vector["verdict"] or finding.get("reason") not in (
+        [reasons] if type(reasons) is str else reasons
+    ):
+        return f"expected {vector['verdict']} {vector.get('reason') or ''}, found {json.dumps(finding):.300}"
+    if "exact" in vector and canonical(finding.get("exact", {})) != canonical(vector["exact"]):
+        return f"expected the values {json.dumps(vector['exact']):.200}, found {json.dumps(finding.get('exact')):.200}"
+    for name, (lower, upper) in vector.get("meets", {}).items():
+        ends = finding.get("enclosures", {}).get(name)
+        if ends is None or Decimal(ends[1]) < Decimal(lower) or Decimal(upper) < Decimal(ends[0]):
+            return f"the enclosure of {name} misses [{lower:.40}, {upper:.40}]"
+    return None
+
+
+def _false_peers(finding: Json) -> Iterator[tuple[str, Json]]:
+    yield "the opposite verdict", {"verdict": "refuted" if finding["verdict"] == "certified" else "certified"}
+    yield "other exact values", finding | {"exact": finding.get("exact", {}) | {"forged": 1}}
+    yield "no finding at all", {"verdict": "perhaps"}
+    for name in finding.get("enclosures", {}):
+        yield (
+            "an enclosure far away",
+            finding | {"enclosures": finding["enclosures"] | {name: ["1e999999", "2e999999"]}},
+        )
+    if finding.get("evidence"):
+        yield "a failure that is none", finding | {"evidence": {"forged": 1}}
+
+
+def _forged_votes(role: str, parts: list[Json]) -> Iterator[tuple[str, list[Json]]]:
+    stranger, first = SigningKey.generate(), parts[0][role]
+    resigned = {"key": stranger.public, "signature": stranger.sign(first["ballot"].encode()).hex()}
+    yield "a part left out", parts[1:]
+    yield "a part's vote signed by a stranger", [{role: first | resigned}, *parts[1:]]
+    yield "a part's vote changed", [{role: first | {"vote": first["vote"] + " "}}, *parts[1:]]
+    if len(parts) > 1:
+        yield "one part's vote given for another", [parts[1], *parts[1:]]
+
+
+def _forgeries(examinee: Examinee, claim: bytes, certificate: bytes, finding: Json) -> str | None:
+    peers = list(_false_peers(finding))
+    hearings = examinee.hear([(claim, certificate)] * len(peers), [peer for _, peer in peers])
+    for (what, _), heard in zip(peers, hearings, strict=True):
+        if heard.stance == "stands":
+            return f"it stood by a peer that gave {what}"
+    return None
+
+
+def _vector_fault(examinee: Examinee, vector: Json, forge: bool) -> str | None:
+    claim, certificate = bytes_of(vector, "claim"), bytes_of(vector, "certificate")
+    if "parts" in vector:
+        items = [(part_claim(claim, index), canonical(hints)) for index, hints in enumerate(vector["parts"])]
+        parts = [dict.fromkeys(votes.ROLES, heard.detached) for heard in examinee.hear(items)]
+        hints = json.loads(certificate)
+        for what, forged in _forged_votes(examinee.identity.role, parts):
+            if examinee.hear([(claim, canonical(hints | {"parts": forged}))])[0].finding["verdict"] != "refused":
+                return f"it accepted a whole with {what}"
+        certificate = canonical(hints | {"parts": parts})
+    (heard,) = examinee.hear([(claim, certificate)])
+    if heard.stance != "stands":
+        return "it did not stand by a peer that gave its own finding"
+    fault = mismatch(vector, heard.finding)
+    if fault is None and forge and vector["verdict"] != "refused":
+        return _forgeries(examinee, claim, certificate, heard.finding)
+    return fault
+
+
+def _page(examinee: Examinee, path: Path) -> Iterator[Check]:
+    """Each shape of finding is forged once, since a forgery costs a whole check."""
+    forged: set[tuple[str, bool, bool]] = set()
+    for vector in map(json.loads, path.read_text(encoding="utf-8").splitlines()):
+        if "trust" in vector:
+            yield Check(path.stem, vector["name"], "skipped", "it needs a trust file of its own")
+            continue
+        shape = vector["verdict"], "meets" in vector, "parts" in vector
+        try:
+            fault = _vector_fault(examinee, vector, shape not in forged)
+        except Misconduct as error:
+            fault = str(error)
+        forged.add(shape)
+        yield Check(path.stem, vector["name"], "failed" if fault else "passed", fault or "")
+
+
+def _bad_batches(examinee: Examinee) -> Iterator[Check]:
+    def batch(count: int = 1, version: int = votes.SPEC_VERSION, nonce: int = 16) -> bytes:
+        items = [b"{}"] * count
+        return wire.Batch(
+            spec_version=version, nonce=os.urandom(nonce), claims=items, certificates=items
+        ).SerializeToString()
+
+    cases = {
+        "another version of the spec": (batch(version=99), grpc.StatusCode.FAILED_PRECONDITION),
+        "too many items": (batch(10_001), grpc.StatusCode.RESOURCE_EXHAUSTED),
+        "an empty batch": (batch(0), grpc.StatusCode.INVALID_ARGUMENT),
+        "a short nonce": (batch(nonce=3), grpc.StatusCode.INVALID_ARGUMENT),
+        "bytes that do not parse": (b"\xff\xff\xff", grpc.StatusCode.INVALID_ARGUMENT),
+    }
+    for name, (data, expected) in cases.items():
+        found = examinee.status_for(data)
+        wrong = "" if found == expected else f"expected {expected.name}, found {found.name}"
+        yield Check("protocol", name, "failed" if wrong else "passed", wrong)
+
+
+def examine(examinee: Examinee, kinds: Sequence[str] = ()) -> Iterator[Check]:
+    """Check the protocol, and the given kinds or else all."""
+    known = {path.stem.partition("-")[0] for path in pages()}
+    if unknown := set(kinds) - known:
+        raise InputError(f"--kind {min(unknown)}: choose from {', '.join(sorted(known))}")
+    yield from _bad_batches(examinee)
+    for path in pages():
+        if path.stem.partition("-")[0] in {"protocol", *(kinds or known)}:
+            yield from _page(examinee, path)

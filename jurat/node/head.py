@@ -1,0 +1,82 @@
+"""`jurat up`, `status` and `down`: the machine that holds the ledger."""
+
+import json
+import secrets
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import asdict, dataclass
+
+from jurat.errors import ServiceError
+from jurat.node import addresses, daemon
+from jurat.node.inviting import parse_roles
+from jurat.runtime import services
+from jurat.runtime.home import Cluster, Home
+from jurat.runtime.session import Session
+from jurat_coordinator.cluster.admission import OPERATOR_ROLES
+from jurat_core.claims import Json
+from jurat_core.keys import create_private
+from jurat_core.votes import ROLES
+
+_LOOPBACK = "127.0.0.1"
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    """`roles` are those that the head takes beside coordinating. `silence` is how long a verifier may say nothing."""
+
+    listen: str | None = None
+    roles: Iterable[str] = OPERATOR_ROLES
+    workers: int | None = None
+    ray: bool = True
+    silence: float = 30.0
+
+
+def _address(home: Home, listen: str | None) -> tuple[str, int]:
+    """The port is remembered, so that nodes find a head that is started again."""
+    remembered = home.path / "listen.txt"
+    host, port = addresses.split(listen or _LOOPBACK)
+    ip = addresses.own_ip(host)
+    last_ip, last_port = addresses.with_port(remembered.read_text()) if remembered.exists() else (None, None)
+    port = addresses.free_port(ip, port or (last_port if last_ip == ip != _LOOPBACK else None))
+    remembered.write_text(addresses.join(ip, port))
+    return ip, port
+
+
+def _plan(home: Home, settings: Settings, roles: tuple[str, ...]) -> services.Plan:
+    ip, port = _address(home, settings.listen)
+    sockets, workers = services.socket_folder(), settings.workers or services.cores()
+    ray = (addresses.join(ip, addresses.free_port(ip)), secrets.token_hex(32)) if settings.ray else (None, None)
+    create_private(home.cluster_file, json.dumps(asdict(Cluster(sockets, addresses.join(ip, port), *ray))).encode())
+    verifiers = [role for role in roles if role in ROLES]
+    planned = [services.verifier(role, sockets, home.key_file(role), workers) for role in verifiers]
+    common = ["--home", str(home.path), "--sockets", sockets, "--workers", str(workers)]
+    arguments = [*common, "--silence", str(settings.silence), "--roles", *verifiers]
+    planned.append(services.Service("coordinator", "jurat.node.head_coordinator", arguments))
+    if settings.ray:
+        planned.append(services.Service("ray", "jurat.node.head_ray", [*common, "--roles", *roles]))
+    return services.Plan(sockets, planned, lock=str(home.running_lock))
+
+
+def up(home: Home, settings: Settings) -> services.Supervisor:
+    roles = parse_roles((role for role in settings.roles if role != "none"), OPERATOR_ROLES)
+    home.open_ledger().close()
+    supervisor = daemon.start(home, lambda: _plan(home, settings, roles), ["ray"] if settings.ray else [])
+    status(home)
+    return supervisor
+
+
+def status(home: Home) -> Json:
+    cluster = home.cluster()
+    if cluster is None:
+        return {"up": home.is_running(), "head": False}
+    with Session(home) as session:
+        report = session.call({"request": "status"}).reply()
+    return {"up": True, "head": True, "address": cluster.address, "ray": cluster.ray_address, **report}
+
+
+def down(home: Home) -> bool:
+    """End the home's services and, on a head, those of every node that can be reached."""
+    if home.cluster() is not None:
+        with suppress(ServiceError), Session(home) as session:
+            session.call({"request": "dismiss"}).reply(within=10)
+    return daemon.stop(home)

@@ -1,0 +1,1 @@
+"""Deciding recorded claims again, with this machine's own verifiers."""

@@ -1,0 +1,157 @@
+"""`jurat rerun`: against a coordinator, by an outbound connection, or offline on a copy of a ledger."""
+
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import grpc
+
+from jurat.errors import InputError, JuratError, ServiceError
+from jurat.node import addresses
+from jurat.node.identity import CALL_SECONDS, VERSION, Identity, calling, enrol
+from jurat.node.rerun.judging import Fetch, Finding, Judge
+from jurat.node.rerun.witness import Alarm, Witness
+from jurat.node.tokens import Token
+from jurat.runtime.home import Home
+from jurat.runtime.session import Session
+from jurat_coordinator import reruns
+from jurat_coordinator.audit import audit
+from jurat_coordinator.chunks import joined
+from jurat_coordinator.cluster.admission import RERUN_ROLES
+from jurat_coordinator.cluster.service import CALLS_A_SECOND
+from jurat_core import dsse
+from jurat_core.checkpoints import Checkpoint
+from jurat_core.claims import canonical, digest
+from jurat_core.keys import SigningKey
+from jurat_ledger import Ledger
+from jurat_proto import cluster_pb2 as wire
+from jurat_proto.cluster_pb2_grpc import ClusterStub
+
+# Is handed each signed statement.
+Keep = Callable[[bytes], object]
+
+_DOWNLOAD_SECONDS = 600
+_FOLLOW_SECONDS = 5
+
+
+@contextmanager
+def _judge(home: Home, fetch: Fetch) -> Iterator[Judge]:
+    """The scratch home may open the models that the node's own home allows, and no others."""
+    with tempfile.TemporaryDirectory(prefix="jurat-rerun-") as scratch:
+        Path(scratch, "models").symlink_to(home.path / "models")
+        with Session(scratch) as session:
+            yield Judge(session, fetch)
+
+
+def offline(source: Path, home: Home, key: SigningKey, keep: Keep) -> Iterator[Finding]:
+    """Audit a ledger, or the one in a folder, and decide its claims again. The ledger is not changed."""
+    ledger = Ledger(source) if source.is_file() else Home(source).read_ledger()
+    if fault := audit(ledger).fault:
+        raise JuratError(f"the audit failed: {fault}")
+    with _judge(home, ledger.blob) as judge:
+        start = 0
+        while (docket := reruns.docket(ledger, start, 0)).cases:
+            checkpoint = Checkpoint.parse(docket.checkpoint)
+            findings = judge.judge(docket, checkpoint)
+            keep(canonical(dsse.sign(judge.statement(docket, checkpoint, findings), key)))
+            yield from findings
+            start = docket.end
+
+
+def identity_for(home: Home, address: str, token: str | None, name: str | None) -> Identity:
+    address, path = addresses.join(*addresses.with_port(address)), home.path / "rerun.json"
+    if token is None:
+        return replace(Identity.load(path), address=address)
+    parsed = Token.parse(token)
+    if parsed.roles != RERUN_ROLES:
+        raise InputError(f"this token is for {', '.join(parsed.roles)}, not for rerun: use it with `jurat node join`")
+    identity = enrol(home, address, parsed, RERUN_ROLES, name)
+    identity.save(path)
+    return identity
+
+
+class RerunNode:
+    def __init__(self, home: Home, identity: Identity, channel: grpc.Channel, keep: Keep) -> None:
+        self._home = home
+        self._stub = ClusterStub(channel)
+        self._keep = keep
+        self._rerun_key, self._witness_key = (home.key(identity.key_name(role)) for role in RERUN_ROLES)
+        self._witness = Witness(home.path / "witness", identity.genesis["log"])
+
+    def _fetch(self, name: str) -> bytes:
+        time.sleep(1 / CALLS_A_SECOND)
+        try:
+            chunks = self._stub.Fetch(wire.FetchRequest(hash=name), timeout=_DOWNLOAD_SECONDS)
+            data = wire.Blob.FromString(joined(chunks)).data
+        except grpc.RpcError as error:
+            raise ServiceError(f"a part's certificate could not be fetched: {error.details()}") from None
+        if digest(data) != name:
+            raise ServiceError("the coordinator sent another certificate than was asked for")
+        return data
+
+    def _lease(self) -> tuple[wire.Docket, Checkpoint]:
+        request = wire.LeaseRequest(version=VERSION, known_size=self._witness.known_size)
+        docket = wire.Docket.FromString(joined(self._stub.Lease(request, timeout=_DOWNLOAD_SECONDS)))
+        try:
+            return docket, self._witness.advance(docket.checkpoint, list(docket.consistency))
+        except Alarm as alarm:
+            with suppress(grpc.RpcError):  # A coordinator that forks its log need not listen.
+                self._stub.Alarm(wire.Conflict(seen=alarm.seen, offered=alarm.offered), timeout=CALL_SECONDS)
+            raise
+
+    def _report(self, docket: wire.Docket, checkpoint: Checkpoint, envelope: bytes) -> None:
+        line = checkpoint.cosign(reruns.witness_name(self._witness_key.public), self._witness_key, int(time.time()))
+        rerun = wire.Rerun(envelope=envelope, checkpoint=docket.checkpoint, cosignature=line)
+        self._stub.Report(rerun, timeout=CALL_SECONDS)
+
+    def run(self, follow: bool) -> Iterator[Finding]:
+        """A cosignature is an entry too, so after the first, one is sent only with new findings."""
+        cosigned = False
+        with _judge(self._home, self._fetch) as judge:
+            while True:
+                docket, checkpoint = self._lease()
+                if docket.cases:
+                    findings = judge.judge(docket, checkpoint)
+                    envelope = canonical(dsse.sign(judge.statement(docket, checkpoint, findings), self._rerun_key))
+                    self._keep(envelope)
+                    self._report(docket, checkpoint, envelope)
+                    yield from findings
+                elif not cosigned:
+                    self._report(docket, checkpoint, b"")
+                elif follow:
+                    time.sleep(_FOLLOW_SECONDS)
+                else:
+                    return
+                cosigned = True
+
+
+def online(home: Home, identity: Identity, keep: Keep, follow: bool) -> Iterator[Finding]:
+    with calling(identity.address), identity.channel(home) as channel:
+        yield from RerunNode(home, identity, channel, keep).run(follow)
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    token: str | None = None
+    name: str | None = None
+    follow: bool = False
+    out: Path | None = None
+
+    def keep(self, envelope: bytes) -> None:
+        if self.out is not None:
+            with self.out.open("ab") as stream:
+                stream.write(envelope + b"\n")
+
+
+def rerun(home: Home, source: str | None, settings: Settings) -> Iterator[Finding]:
+    if source is not None and not Path(source).exists():
+        if ":" not in source:
+            raise InputError(f"{source}: neither a ledger nor a HOST:PORT")
+        return online(home, identity_for(home, source, settings.token, settings.name), settings.keep, settings.follow)
+    if settings.token or settings.follow:
+        raise InputError("--token and --follow go with a coordinator's address")
+    key = home.key("rerun") if settings.out else SigningKey.generate()
+    return offline(Path(source) if source else home.path, home, key, settings.keep)

@@ -1,0 +1,60 @@
+"""A token is a one-time TLS identity, with the certificate of the authority that the coordinator must answer to.
+
+So enrolment is mutual TLS like every other call, and a token cannot be spent at an impostor.
+"""
+
+import base64
+import binascii
+import ssl
+import zlib
+from dataclasses import dataclass
+
+from cryptography.hazmat.primitives.asymmetric import ec
+
+from jurat.errors import InputError
+from jurat_coordinator.cluster import authority
+
+_PREFIX = "jurat1_"
+_LONGEST = 4096
+
+
+@dataclass(frozen=True, slots=True)
+class Token:
+    key: authority.PrivateKey
+    certificate: bytes
+    authority: bytes
+    roles: tuple[str, ...]
+
+    @property
+    def id(self) -> str:
+        return invitation_id(self.key)
+
+    def text(self) -> str:
+        secret = self.key.private_numbers().private_value.to_bytes(32, "big")
+        certificates = (ssl.PEM_cert_to_DER_cert(pem.decode()) for pem in (self.certificate, self.authority))
+        fields = secret, *certificates, " ".join(self.roles).encode()
+        packed = zlib.compress(b"".join(len(field).to_bytes(2, "big") + field for field in fields))
+        return _PREFIX + base64.urlsafe_b64encode(packed).decode().rstrip("=")
+
+    @classmethod
+    def parse(cls, text: str) -> "Token":
+        """White space is ignored, since mail and chat wrap long lines."""
+        compact = "".join(text.split())
+        try:
+            if not compact.startswith(_PREFIX) or len(compact) > _LONGEST:
+                raise ValueError
+            data, fields = zlib.decompress(base64.urlsafe_b64decode(compact.removeprefix(_PREFIX) + "==")), []
+            while data:
+                end = 2 + int.from_bytes(data[:2], "big")
+                fields.append(data[2:end])
+                data = data[end:]
+            secret, certificate, issuer, roles = fields
+            key = ec.derive_private_key(int.from_bytes(secret, "big"), ec.SECP256R1())
+            own, root = (ssl.DER_cert_to_PEM_cert(der).encode() for der in (certificate, issuer))
+            return cls(key, own, root, tuple(roles.decode().split()))
+        except (ValueError, binascii.Error, zlib.error):
+            raise InputError("that is not a whole token; copy all that `jurat node invite` printed") from None
+
+
+def invitation_id(key: authority.PrivateKey) -> str:
+    return f"invitation-{authority.fingerprint(key.public_key())[:16]}"
