@@ -77,13 +77,17 @@ class Campaign:
         """
         name = name_of(function)
         done = 0
-        self.progress(label, done, total, unit)
-        for job in self._finished_jobs(name, tasks, retries):
+
+        def show() -> None:
+            self.progress(label, done, total, unit)
+
+        show()
+        for job in self._finished_jobs(name, tasks, retries, show):
             result = _result_of(job, name, rescue)
             if not job.resumed:
                 self._checkpoint.put(name, job.text, result)
             done += weight(job.task)
-            self.progress(label, done, total, unit)
+            show()
             yield json.loads(result)
 
     def decide(
@@ -134,7 +138,9 @@ class Campaign:
         remarks = {"remarks": self.remarks} if self.remarks else {}
         return {"campaign": self.id, "funnel": self.funnel, **self.report, **remarks}
 
-    def _finished_jobs(self, function: str, tasks: Iterable[Any], retries: int) -> Iterator[_Job]:
+    def _finished_jobs(
+        self, function: str, tasks: Iterable[Any], retries: int, on_idle: Callable[[], None]
+    ) -> Iterator[_Job]:
         """Keep the pool's window full. It is read again while waiting, since nodes may join."""
         jobs = (self._submit(function, task, retries) for task in tasks)
         window: deque[_Job] = deque()
@@ -144,6 +150,8 @@ class Campaign:
                 return
             if wait([window[0].outcome], timeout=1).done:
                 yield window.popleft()
+            else:
+                on_idle()
 
     def _submit(self, function: str, task: Any, retries: int) -> _Job:
         text = json.dumps(task, separators=(",", ":"), sort_keys=True)

@@ -36,6 +36,7 @@ _SETTINGS = {
     "RAY_process_group_cleanup_enabled": "0",
     "RAY_enable_metrics_collection": "0",
     "RAY_task_events_report_interval_ms": "0",
+    "RAY_enable_worker_prestart": "1",
     "RAY_worker_niceness": "0",
     "OPENBLAS_NUM_THREADS": "1",
 }
@@ -64,7 +65,6 @@ def _environment(folder: Path, token: str | None) -> dict[str, str]:
     (folder / "ray_bootstrap_config.yaml").write_text("{}\n")
     of_real_home = {"PYTHONUSERBASE": site.getuserbase(), "XDG_CACHE_HOME": str(Path.home() / ".cache")}
     environment = of_real_home | dict(os.environ) | _SETTINGS | {"HOME": str(folder)}
-    environment.pop("RAY_ADDRESS", None)
     if token is not None:
         return environment | {"RAY_AUTH_MODE": "token", "RAY_AUTH_TOKEN": token}
     usual_token = Path.home() / ".ray" / "auth_token"

@@ -48,10 +48,19 @@ def refusal(campaign: Campaign, box: Box, cause: str) -> Result:
     return result
 
 
-def optimum(campaign: Campaign, box: Box) -> Result:
-    parts = list(_screened(campaign, box, screen.best_of_part, {}))
+def screen_optimum(campaign: Campaign, box: Box) -> list[Json]:
+    return list(_screened(campaign, box, screen.best_of_part, {}))
+
+
+def prove_optimum(campaign: Campaign, box: Box, parts: list[Json]) -> Result:
     _, witness = screen.first_best([(part["minimum"], part["set"]) for part in parts])
-    result = _prove(campaign, box, cosine.optimum_claim(box.family, box.terms, box.top, witness, box.part_size), parts)
+    return _prove(campaign, box, cosine.optimum_claim(box.family, box.terms, box.top, witness, box.part_size), parts)
+
+
+def optimum(campaign: Campaign, box: Box) -> Result:
+    parts = screen_optimum(campaign, box)
+    campaign.release_workers()
+    result = prove_optimum(campaign, box, parts)
     if result.verdict is Verdict.CERTIFIED:
         name = "Least dip" if box.family == "chowla" else "Greatest minimum modulus"
         lower, upper = result.values["lower"], result.values["upper"]
@@ -73,6 +82,7 @@ def census(campaign: Campaign, box: Box, bar: Json) -> Result:
             return refusal(
                 campaign, box, f"more than {limit:,} sets would be listed; tighten the bar or shrink the box"
             )
+    campaign.release_workers()
     result = _prove(campaign, box, claim, parts)
     if result.verdict is Verdict.CERTIFIED:
         _show_sets(campaign, "Better than the bar", result.values["better"])
@@ -97,8 +107,6 @@ def _screened(campaign: Campaign, box: Box, function: screen.Screen, more: Json)
 
 
 def _prove(campaign: Campaign, box: Box, claim: Json, parts: list[Json]) -> Result:
-    campaign.release_workers()
-
     def certificates(_: Json, indices: list[int]) -> Iterator[tuple[int, Json]]:
         return ((index, probe_certificate(parts[index]["probes"])) for index in indices)
 

@@ -69,20 +69,20 @@ def _parameter(option: sweeps.Option) -> inspect.Parameter:
 
 
 class _Bars:
-    """One bar for each stage of a campaign."""
+    """The bar of a campaign's present stage."""
 
     def __init__(self) -> None:
-        self._bars: dict[str, Bar] = {}
+        self._stage: tuple[str, int | None] = ("", None)
+        self._bar = Bar("", "")
 
     def update(self, label: str, unit: str, done: int, total: int | None) -> None:
-        if label not in self._bars:
+        if (label, total) != self._stage:
             self.close()
-            self._bars[label] = Bar(label.capitalize(), unit)
-        self._bars[label].update(done, total)
+            self._stage, self._bar = (label, total), Bar(label.capitalize(), unit)
+        self._bar.update(done, total)
 
     def close(self) -> None:
-        for bar in self._bars.values():
-            bar.hide()
+        self._bar.hide()
 
     def between(self, results: Iterator[Result]) -> Iterator[Result]:
         for result in results:

@@ -1,0 +1,120 @@
+import ipaddress
+import os
+import signal
+import sqlite3
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
+
+import psutil
+import pytest
+
+from jurat import Verdict
+from jurat.errors import ServiceError
+from jurat.runtime.home import Home
+from jurat.runtime.ray_node import LOOPBACK, RayNode
+from jurat.runtime.ray_pool import RayPool
+
+TOKEN = "0123456789abcdef" * 4
+
+MORTAL = """
+import os
+from jurat_core.kinds import cosine
+
+def value(n, *, marker: str):
+    if n == 3 or (n == 1 and not os.path.exists(marker)):
+        open(marker, "w").close()
+        os._exit(1)
+
+def statement(n):
+    return cosine.set_claim("chowla", [1, 2 * n + 2], "<", cosine.value_bar(2))
+"""
+
+
+def wait_until(condition, seconds=180):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def have_ended(processes):
+    def has_ended(process):
+        with suppress(psutil.NoSuchProcess):
+            return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
+        return True
+
+    return all(map(has_ended, processes))
+
+
+def finished_tasks(home):
+    with suppress(sqlite3.Error), closing(sqlite3.connect(f"file:{home}/checkpoints.sqlite?mode=ro", uri=True)) as db:
+        return db.execute("SELECT count(*) FROM tasks").fetchone()[0]
+    return 0
+
+
+def addresses_of(processes):
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):
+            for connection in process.net_connections("inet"):
+                for end in filter(None, (connection.laddr, connection.raddr)):
+                    yield ipaddress.ip_address(end.ip.removeprefix("::ffff:"))
+
+
+def test_kill_9_leaves_no_process_and_the_same_command_resumes(client, cli, tmp_path):
+    home = tmp_path / "home"
+    arguments = ["sweep", "chowla", "--terms", "7", "--max", "22", "--part-size", "8000", "--json"]
+    command = [sys.executable, "-m", "jurat", *arguments, "--home", str(home)]
+    with subprocess.Popen([*command, "--ray", "local"], stdout=subprocess.DEVNULL) as screening:
+        wait_until(lambda: finished_tasks(home) or screening.poll() is not None)
+        descendants = psutil.Process(screening.pid).children(recursive=True)
+        names, addresses = [process.name() for process in descendants], list(addresses_of(descendants))
+        screening.kill()
+    assert screening.returncode == -signal.SIGKILL
+    assert "raylet" in names and addresses and all(address.is_loopback for address in addresses)
+    wait_until(lambda: have_ended(descendants), 30)
+
+    with closing(Home(home).open_ledger()) as ledger:
+        before = ledger.head().size
+        with subprocess.Popen([*command, "--ray", "off"], stdout=subprocess.DEVNULL) as verifying:
+            wait_until(lambda: ledger.head().size > before + 2 or verifying.poll() is not None)
+            verifying.kill()
+    assert verifying.returncode == -signal.SIGKILL
+
+    resumed = cli(*arguments, "--ray", "off")
+    undisturbed = client.sweep("chowla", terms=7, max=22, part_size=8000, ray="off")
+    assert resumed.status == 0
+    assert (resumed.summary["digest"], resumed.summary["funnel"]) == (undisturbed.digest, undisturbed.funnel)
+    assert finished_tasks(home) == 0
+    assert cli("ledger", "audit").status == 0
+
+
+def test_a_node_joins_a_waiting_sweep_whose_workers_die(client, tmp_path, monkeypatch):
+    """The head has no processor, so all work is the joining node's. Index 1 kills a worker once, and 3 always."""
+    (tmp_path / "mortal.py").write_text(MORTAL)
+    monkeypatch.setenv("RAY_AUTH_MODE", "token")
+    monkeypatch.setenv("RAY_AUTH_TOKEN", TOKEN)
+    environment = dict(os.environ)
+    options = {"count": 5, "chunk": 2, "marker": str(tmp_path / "died")}
+    with ThreadPoolExecutor() as background, RayNode.head(LOOPBACK, 0, TOKEN, cpus=0) as head:
+        running = background.submit(client.sweep, tmp_path / "mortal.py", ray=head.address, **options)
+        with RayNode.worker(head.address, LOOPBACK, TOKEN, cpus=1, resources={"spare": 1}) as worker:
+            outcome = running.result(300)
+            processes = [child for node in (head, worker) for child in psutil.Process(node.pid).children(True)]
+    assert [result.reason for result in outcome.results] == [None, None, None, "over_budget", None]
+    assert outcome.funnel["certified"] == 4 and outcome.results[1].verdict is Verdict.CERTIFIED
+    wait_until(lambda: have_ended(processes), 30)
+    assert dict(os.environ) == environment
+
+
+@pytest.mark.slow
+def test_a_wrong_token_and_a_lost_cluster_are_reported():
+    with RayNode.head(LOOPBACK, 0, TOKEN, cpus=1) as head, closing(RayPool(head.address, TOKEN)) as pool:
+        with closing(RayPool(head.address, "f" * 64)) as stranger, pytest.raises(ServiceError, match="could not reach"):
+            stranger.submit("math:factorial", "5", 0)
+        assert pool.submit("math:factorial", "5", 0).result(60) == "120"
+        waiting = pool.submit("time:sleep", "600", 0)
+        head.close()
+        assert isinstance(waiting.exception(180), ServiceError | ConnectionError)
