@@ -7,6 +7,7 @@ It reads a `Plan` and answers `(True, address)` or `(False, cause)`. If the plan
 import os
 import shutil
 import signal
+import socket
 import sys
 import threading
 import time
@@ -22,6 +23,7 @@ from jurat_engine.fanout import Fanout
 
 # Results are small, and Ray would otherwise map a third of the machine's memory.
 _OBJECT_STORE_BYTES = 256 << 20
+_CONNECT_SECONDS = 10
 
 
 class Keeper:
@@ -36,6 +38,7 @@ class Keeper:
         threading.Thread(target=self._listen, daemon=True).start()
         plan: Plan = self._inbox.get()
         try:
+            _check_reachable(plan.head_address)
             node = _start_node(plan, self._folder) if plan.host else None
             address = plan.head_address or node.address  # type: ignore[union-attr]
             if plan.runs_tasks:
@@ -80,6 +83,13 @@ class Keeper:
     def _send(self, message: object) -> None:
         with self._sending, suppress(OSError):
             self._connection.send(message)
+
+
+def _check_reachable(address: str | None) -> None:
+    """Ray itself would retry a mistyped address for minutes."""
+    if address not in (None, "auto"):
+        host, _, port = str(address).removeprefix("ray://").rpartition(":")
+        socket.create_connection((host.strip("[]"), int(port)), _CONNECT_SECONDS).close()
 
 
 def _start_node(plan: Plan, folder: str) -> Any:

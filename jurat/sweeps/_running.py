@@ -53,7 +53,7 @@ def find(family: str | Path) -> Sweep:
 
     from jurat.sweeps import _plugin
 
-    if name.endswith(".py"):
+    if name.lower().endswith(".py"):
         return _plugin.from_file(Path(name))
     if name in _installed().names:
         return _plugin.from_module(name, _installed()[name].module)

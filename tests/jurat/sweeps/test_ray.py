@@ -1,6 +1,7 @@
 import ipaddress
 import os
 import signal
+import socket
 import sqlite3
 import subprocess
 import sys
@@ -107,6 +108,12 @@ def test_a_node_joins_a_waiting_sweep_whose_workers_die(client, tmp_path, monkey
     assert outcome.funnel["certified"] == 4 and outcome.results[1].verdict is Verdict.CERTIFIED
     wait_until(lambda: have_ended(processes), 30)
     assert dict(os.environ) == environment
+
+
+def test_an_address_where_nothing_listens_is_reported(client):
+    with socket.socket() as unused, pytest.raises(ServiceError, match=r"could not reach.*refused"):
+        unused.bind((LOOPBACK, 0))
+        client.sweep("chowla", terms=2, max=9, ray=f"{LOOPBACK}:{unused.getsockname()[1]}")
 
 
 @pytest.mark.slow
