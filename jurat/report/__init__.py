@@ -1,0 +1,1 @@
+"""A ledger for readers: the static site, its summaries, and one verdict explained."""

@@ -1,0 +1,128 @@
+"""One verdict, with all that the ledger knows of it: `jurat show`."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+import orjson
+
+from jurat.client.drift import state_of
+from jurat.client.records import recorded_result, resolve
+from jurat.report import wording
+from jurat.report.history import Reruns, code_of, findings_of
+from jurat_core.claims import Json
+from jurat_ledger import Entry, Ledger
+from jurat_ledger.decisions import Standing
+
+Row = tuple[str, str]
+
+_MOST_SIGHTINGS = 20
+_LONGEST_VALUE = 400
+_STATES = {
+    None: "a stream, which was not kept",
+    "unchanged": "unchanged since",
+    "changed": "the file has CHANGED since",
+    "gone": "the file is gone",
+    "unreadable": "the file cannot be read now",
+}
+
+
+def _hearing(ledger: Ledger, decision: Entry) -> Json:
+    body, findings = decision.body, findings_of(decision.body)
+    batch = ledger.entry(body["batch"]).body if findings else {"ballots": []}
+    for finding, ballot in zip(findings, batch["ballots"], strict=True):
+        finding |= {"key": ballot["key"], "code": code_of(ballot)}
+    outcome = {name: body[name] for name in ("verdict", "reason", "detail")}
+    return {"entry": decision.number, "time": batch.get("time"), **outcome, "votes": findings}
+
+
+def dossier(ledger: Ledger, prefix: str) -> Json:
+    """Return the line that `jurat verify --json` prints, with the votes, history, sources and reruns added."""
+    with ledger.snapshot():
+        claim_id = resolve(ledger, prefix)
+        *earlier, last = history = ledger.decisions([claim_id])[claim_id]
+        reruns = Reruns()
+        for entry in ledger.notes("rerun", after=history[0].number):
+            reruns.add(entry.body)
+        abouts = [
+            entry.body["about"] for entry in (last, *earlier, *islice(ledger.sightings(claim_id), _MOST_SIGHTINGS))
+        ]
+        sources = {orjson.dumps(about["source"]): about["source"] for about in abouts if "source" in about}
+        return {
+            **recorded_result(ledger, last, Standing(ledger)).to_json(),
+            **_hearing(ledger, last),
+            "names": list(dict.fromkeys(about["name"] for about in abouts if "name" in about)),
+            "sources": [source | {"state": state_of(source)} for source in sources.values()],
+            "whole": last.body["about"].get("whole"),
+            "earlier": [_hearing(ledger, entry) for entry in earlier],
+            "reruns": reruns.of(last.number, claim_id),
+        }
+
+
+def value_text(value: object) -> str:
+    if isinstance(value, dict) and value.keys() == {"lower", "upper"}:
+        return f"between {value_text(value['lower'])} and {value_text(value['upper'])}"
+    if isinstance(value, dict):
+        return ", ".join(f"{name} = {value_text(member)}" for name, member in value.items())
+    text = value if isinstance(value, str) else orjson.dumps(value).decode().replace('"', "").replace(",", ", ")
+    return wording.clipped(text, _LONGEST_VALUE)
+
+
+def value_rows(values: Json) -> Iterator[Row]:
+    for name, value in values.items():
+        if isinstance(value, list) and 0 < len(value) <= 5 and all(isinstance(each, dict) for each in value):
+            yield from ((name, value_text(each)) for each in value)
+        else:
+            yield name, value_text(value)
+
+
+def _vote_text(vote: Json) -> str:
+    said = f"{vote['verdict']} ({vote['reason']})" if vote.get("reason") else vote["verdict"]
+    text = f"{said}: {vote['detail']}" if vote.get("detail") else said
+    return text if vote.get("stance", "stands") == "stands" else f"{text}\nIt {vote['stance']}: {vote['remark']}"
+
+
+def _meaning(found: Json) -> str:
+    if found["reason"]:
+        return f"{wording.VERDICTS['REFUSED']} {wording.REASONS[found['reason']]}"
+    if found.get("basis") == "attested":
+        return wording.ATTESTED
+    proviso = " That is so given the results taken on trust below." if "trusted" in found else ""
+    return wording.VERDICTS[found["verdict"]] + proviso
+
+
+def _verdict_rows(found: Json) -> Iterator[Row]:
+    yield from (("Name", name) for name in found["names"])
+    yield "Claim", found["statement"]
+    yield "Meaning", _meaning(found)
+    if found["detail"]:
+        yield "Why", found["detail"]
+    yield from (("Values", f"{name}: {text}") for name, text in value_rows(found["values"]))
+    yield from (("On trust", theorem) for theorem in found.get("trusted", ()))
+
+
+def _hearing_rows(found: Json) -> Iterator[Row]:
+    yield from ((wording.ROLE_NAMES[vote["role"]], _vote_text(vote)) for vote in found["votes"])
+    for outcome, verb in (("agree", "Confirmed"), ("dissent", "DISPUTED")):
+        if operators := found["reruns"][outcome]:
+            yield "Reruns", f"{verb} by {wording.counted(len(operators), 'outside operator')}: {', '.join(operators)}"
+    for earlier in found["earlier"]:
+        reason = f" ({earlier['reason']})" if earlier["reason"] else ""
+        yield "Earlier", f"{earlier['verdict']}{reason} at entry {earlier['entry']}: {earlier['detail']}"
+
+
+def _record_rows(found: Json) -> Iterator[Row]:
+    for source in found["sources"]:
+        place = f", {source['place']}" if source["place"] else ""
+        yield "Source", f"{source['path']}{place}\nSHA-256 {source['sha256'][:16]}…; {_STATES[source['state']]}"
+    if found["whole"]:
+        yield "Part of", found["whole"]
+    yield "Recorded", f"as entry {found['entry']} of the ledger" + (f", at {found['time']}" if found["time"] else "")
+    for vote in found["votes"]:
+        yield "Signed", f"{wording.ROLE_NAMES[vote['role']]}: key {vote['key'][:16]}…, code {vote['code'][:16]}…"
+    if found["verdict"] != "REFUSED":
+        yield "To share", f"jurat bundle {found['id'][:12]} --out DIR"
+
+
+def paragraphs(found: Json) -> list[list[Row]]:
+    groups = (list(rows(found)) for rows in (_verdict_rows, _hearing_rows, _record_rows))
+    return [group for group in groups if group]

@@ -1,0 +1,42 @@
+"""Pictures of claims. They illustrate: no verdict rests on one, so floats are fine.
+
+To add one, for a kind or for a problem, put a module in this folder with
+
+    KIND = "statement"
+
+    def draw(claim: Json, result: Result, about: Json) -> Plot | None
+
+It is called for CERTIFIED and REFUTED claims of that kind, and returns None, quickly, for those that it does not draw.
+`about` is what was recorded beside the claim: `Proposal.about`, where a problem leaves its name.
+"""
+
+import pkgutil
+from collections.abc import Iterator
+from functools import cache
+from importlib import import_module
+from types import ModuleType
+
+from jurat.report.plot import Plot
+from jurat.result import Result, Verdict
+from jurat_core.claims import Json
+
+# Exact numbers can lie outside the range of floats. Such a claim goes without its picture.
+_UNDRAWABLE = (ArithmeticError, LookupError, TypeError, ValueError)
+
+
+@cache
+def _modules(kind: str) -> list[ModuleType]:
+    modules = [import_module(f"{__name__}.{found.name}") for found in pkgutil.iter_modules(__path__)]
+    return [module for module in modules if kind == module.KIND]
+
+
+def pictures_of(claim: Json, result: Result, about: Json) -> Iterator[Plot]:
+    if result.verdict is Verdict.REFUSED:
+        return
+    for module in _modules(result.kind):
+        try:
+            plot = module.draw(claim, result, about)
+        except _UNDRAWABLE:
+            continue
+        if plot is not None:
+            yield plot
