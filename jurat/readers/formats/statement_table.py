@@ -1,0 +1,21 @@
+"""Statements in a column of a CSV or TSV file."""
+
+from collections.abc import Iterator
+
+from jurat.proposal import Proposal
+from jurat.readers.files import InputFile
+from jurat.readers.options import ReadOptions
+from jurat.readers.statements.headings import heading_of
+
+PRIORITY = 96
+
+
+def recognises(file: InputFile) -> bool:
+    heading = heading_of(file)
+    return file.suffix in (".csv", ".tsv") or (heading is not None and len(heading.columns) > 1)
+
+
+def read(file: InputFile, options: ReadOptions) -> Iterator[Proposal]:
+    from jurat.readers.statements.table import proposals
+
+    return proposals(file)

@@ -1,0 +1,1 @@
+"""Statements in bulk, and the published layouts that become statements (docs/audits.md)."""
