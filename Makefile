@@ -7,7 +7,7 @@ COMPILE := $(BIN)/python -m compileall -q jurat */jurat_*/
 # The C core is compiled at install, so a change to it installs again.
 PACKAGING := pyproject.toml constraints.txt setup.py $(shell find mucore/src -name '*.[ch]')
 
-.PHONY: demo test test-slow test-long lint stubs proofs faults mutants fuzz benchmarks constraints
+.PHONY: demo test test-slow test-faults test-long lint stubs proofs faults mutants fuzz benchmarks constraints
 
 demo: $(VENV)/installed  ## A real sweep and three audits
 	@JURAT=$(BIN)/jurat sh examples/demo.sh
@@ -17,6 +17,12 @@ test: $(VENV)/installed-dev  ## The tests, in under ten minutes
 
 test-slow: $(VENV)/installed-dev  ## The tests that need minutes, a model or more tools
 	$(BIN)/pytest --quiet -m slow
+
+test-faults: $(VENV)/installed-dev  ## Each fault once, and one round of random ones, on separate hosts; needs root
+	$(BIN)/pytest --quiet -rs -m faults
+
+faults: $(VENV)/installed-dev  ## A long run of random faults; FAULT_SEED and FAULT_ROUNDS change it
+	FAULT_ROUNDS=$(or $(FAULT_ROUNDS),40) $(BIN)/pytest --quiet -rs -m faults -k random
 
 test-long: $(VENV)/installed-dev  ## The property tests with TEST_MULTIPLIER times the cases
 	TEST_MULTIPLIER=$(or $(TEST_MULTIPLIER),20) $(BIN)/pytest --quiet --timeout 0 tests/verifier_a tests/verifier_b

@@ -10,14 +10,16 @@ if TYPE_CHECKING:
     from jurat.api import Client
     from jurat.errors import InputError, JuratError, QuarantineError, ServiceError
     from jurat.result import Result, Verdict
+    from jurat.sweeps import Outcome
 
 __version__ = "0.1.0"
-__all__ = ["Client", "InputError", "JuratError", "QuarantineError", "Result", "ServiceError", "Verdict"]
+__all__ = ["Client", "InputError", "JuratError", "Outcome", "QuarantineError", "Result", "ServiceError", "Verdict"]
 
 _MODULES = {
     "Client": "api",
     "InputError": "errors",
     "JuratError": "errors",
+    "Outcome": "sweeps",
     "QuarantineError": "errors",
     "Result": "result",
     "ServiceError": "errors",

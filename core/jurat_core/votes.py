@@ -34,6 +34,11 @@ class Ballot:
     size: int
     root: bytes
 
+    @property
+    def text(self) -> str:
+        lines = {"role": self.role, "code": self.code, "nonce": self.nonce, "size": self.size, "root": self.root.hex()}
+        return f"jurat-ballot\nspec {SPEC_VERSION}\n" + "".join(f"{name} {value}\n" for name, value in lines.items())
+
     @classmethod
     def open(cls, signed: Json) -> "Ballot":
         """Read `ballot`, which `signature` must show to come from `key`."""

@@ -11,7 +11,8 @@ _QUIET_SECONDS = 1.0
 
 
 class Bar:
-    def __init__(self, label: str, unit: str) -> None:
+    def __init__(self, label: str, unit: str, wanted: bool = True) -> None:
+        self._wanted = wanted and sys.stderr.isatty()
         self._label, self._unit = label, unit
         self._start = time.monotonic()
         self._shown: Progress | None = None
@@ -40,7 +41,7 @@ class Bar:
 
     def update(self, done: int, total: int | None = None) -> None:
         elapsed = time.monotonic() - self._start
-        if elapsed < _QUIET_SECONDS or not sys.stderr.isatty():
+        if elapsed < _QUIET_SECONDS or not self._wanted:
             return
         self._shown = self._shown or self._show()
         note = f"{done:,} {self._unit}, {done / elapsed:,.0f} a second"

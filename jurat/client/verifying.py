@@ -37,7 +37,7 @@ def _check(options: Options) -> None:
         raise InputError("--floats is `decimal` or `binary`")
     if (top := options.get("top")) is not None and top < 1:
         raise InputError("--top must be at least 1")
-    for name in ("set", "repair", "top"):
+    for name in ("repair", "top"):
         if options.get(name) and options.get("problem") is None:
             raise InputError(f"--{name} goes with --problem")
 

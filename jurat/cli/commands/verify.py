@@ -37,7 +37,9 @@ def verify(
     ] = None,
     settings: Annotated[
         list[str] | None,
-        typer.Option("--set", metavar="NAME=VALUE", help="Pin a parameter or a bound.", rich_help_panel=_PROBLEMS),
+        typer.Option(
+            "--set", metavar="NAME=VALUE", help="Pin a parameter, a bound or a policy.", rich_help_panel=_PROBLEMS
+        ),
     ] = None,
     repair: Annotated[
         bool, typer.Option("--repair", help="Also try to mend an invalid witness.", rich_help_panel=_PROBLEMS)

@@ -1,0 +1,206 @@
+"""Faults in mid-sweep, on separate hosts. The head only coordinates, so all the work crosses the network."""
+
+import itertools
+import json
+import os
+import random
+import signal
+import subprocess
+import time
+from contextlib import suppress
+
+import psutil
+import pytest
+
+import jurat
+from jurat.runtime.home import Home
+from jurat_coordinator.audit import Pins, audit
+from tests.support.hosts import missing_privilege, network
+from tests.support.sessions import pid_of, wait_until
+
+SEED = int(os.environ.get("FAULT_SEED", "1"))
+SILENCE = 4
+OLD_RELEASE = "import jurat; jurat.__version__ = '0.0.1'; from jurat.cli.main import main; main()"
+
+
+class Site:
+    def __init__(self, hosts, calm):
+        self.head, *self.nodes, self.spare = hosts
+        self.calm = calm
+        self.home = Home(self.head.home)
+        self.address = self.head.run("up", "--listen", self.head.address, "--role", "none", "--silence", SILENCE)[
+            "address"
+        ]
+        self.ledger = self.home.read_ledger()
+        self.part_sizes = itertools.count(6000)
+        for node in self.nodes:
+            self.join(node, "worker,verifier-a,verifier-b")
+
+    def token(self, roles):
+        return self.head.run("node", "invite", "--role", roles)["token"]
+
+    def join(self, node, roles=None):
+        token = ("--token", self.token(roles)) if roles else ()
+        node.run("node", "join", self.address, *token, "--workers", 1, "--name", node.name)
+
+    def is_whole(self):
+        nodes = {node["name"]: node for node in self.head.run("status")["nodes"]}
+        return all(nodes[node.name]["ray"] for node in self.nodes)
+
+    def decisions(self, start):
+        return [body for _, body in self.ledger.entries(start) if body["type"] == "decision"]
+
+    def sweep_through(self, fault):
+        """Each sweep has another part size, so it is another claim, of which the ledger knows nothing."""
+        wait_until(self.is_whole, 180)
+        size, start = next(self.part_sizes), self.ledger.head().size
+        arguments = ("sweep", "chowla", "--terms", 7, "--max", 26, "--part-size", size, "--json")
+        sweep = self.head.start(*arguments)
+        wait_until(lambda: self.decisions(start) or sweep.poll() is not None, 180)
+        acknowledged = self.ledger.checkpoint()
+        assert sweep.poll() is None, sweep.communicate()
+        must_resume = fault(self, sweep, arguments)
+        out, err = sweep.communicate()
+        assert "Traceback" not in err
+        if must_resume:
+            assert sweep.returncode != 0
+            out, err = self.head.start(*arguments).communicate()
+        undisturbed = self.calm.sweep("chowla", terms=7, max=26, part_size=size, ray="off").digest
+        assert out, err
+        assert json.loads(out.splitlines()[-1])["summary"]["digest"] == undisturbed is not None
+        decided = [body["claim"] for body in self.decisions(start) if body["verdict"] != "REFUSED"]
+        assert len(decided) == len(set(decided)) > 100
+        assert audit(self.ledger, Pins(checkpoint=acknowledged)).fault is None
+
+
+def kill_matching(host, text):
+    killed = 0
+    for pid in host.pids():
+        with suppress(psutil.NoSuchProcess):
+            if text in " ".join(psutil.Process(pid).cmdline()):
+                os.kill(pid, signal.SIGKILL)
+                killed += 1
+    return killed
+
+
+def sockets_of(host):
+    supervisor = psutil.Process(int(Home(host.home).running_lock.read_text()))
+    return json.loads(supervisor.cmdline()[-1])["sockets"]
+
+
+def kill_a_worker(site, sweep, arguments):
+    assert sum(kill_matching(node, "ray::") for node in site.nodes)
+
+
+def kill_verifier_a(site, sweep, arguments):
+    for node in site.nodes:
+        os.kill(pid_of(sockets_of(node), "verifier-a"), signal.SIGKILL)
+
+
+def kill_verifier_b(site, sweep, arguments):
+    for node in site.nodes:
+        os.kill(pid_of(sockets_of(node), "verifier-b"), signal.SIGKILL)
+
+
+def kill_the_coordinator(site, sweep, arguments):
+    os.kill(pid_of(sockets_of(site.head), "coordinator"), signal.SIGKILL)
+
+
+def kill_a_node(site, sweep, arguments):
+    site.nodes[0].kill_all()
+    site.join(site.nodes[0])
+
+
+def kill_the_command(site, sweep, arguments):
+    sweep.kill()
+    return True
+
+
+def partition_and_heal(site, sweep, arguments):
+    site.nodes[1].cut_off()
+    time.sleep(SILENCE + 2)
+    site.nodes[1].reconnect()
+
+
+def fill_the_disk(site, sweep, arguments):
+    filler = site.head.home / "filler"
+    with suppress(OSError), filler.open("wb", buffering=0) as stream:
+        while stream.write(bytes(1 << 20)):
+            pass
+    # The write-ahead log reuses its space, so it is emptied and that space is taken too.
+    with suppress(Exception):
+        site.ledger.database.connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+    with suppress(OSError), filler.open("ab", buffering=0) as stream:
+        while stream.write(bytes(4096)):
+            pass
+    sweep.wait()
+    filler.unlink()
+    return True
+
+
+def deliver_twice(site, sweep, arguments):
+    twin = site.head.start(*arguments)
+    twin.communicate()
+    assert twin.returncode == 0
+
+
+def join_an_old_version(site, sweep, arguments):
+    token = site.token("worker")
+    members = len(site.ledger.roster().members)
+    old = site.spare.start("node", "join", site.address, "--token", token, program=("-c", OLD_RELEASE))
+    assert "runs Jurat 0.0.1" in old.communicate()[1]
+    assert (old.returncode, len(site.ledger.roster().members)) == (2, members)
+
+
+def join_and_revoke_a_node(site, sweep, arguments):
+    site.join(site.spare, "verifier-a,verifier-b")
+    sweep.wait()
+    site.head.run("node", "revoke", site.spare.name)
+    wait_until(lambda: not site.spare.pids())
+
+
+FAULTS = [
+    *(kill_a_worker, kill_verifier_a, kill_verifier_b, kill_the_coordinator, kill_a_node, kill_the_command),
+    *(partition_and_heal, fill_the_disk, deliver_twice, join_an_old_version, join_and_revoke_a_node),
+]
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    if reason := missing_privilege():
+        pytest.skip(reason)
+    folder = tmp_path_factory.mktemp("site")
+    (folder / "head").mkdir()
+    subprocess.run(["mount", "-t", "tmpfs", "-o", "size=512m", "tmpfs", folder / "head"], check=True)
+    try:
+        with network(folder, ["head", "one", "two", "spare"]) as hosts, jurat.Client(folder / "calm") as calm:
+            made = Site(hosts, calm)
+            yield made
+            wait_until(made.is_whole, 180)
+            made.head.run("down")
+            wait_until(lambda: not any(host.pids() for host in hosts))
+    finally:
+        subprocess.run(["umount", "--lazy", folder / "head"], check=True)
+
+
+@pytest.mark.faults
+@pytest.mark.parametrize("fault", FAULTS)
+def test_the_digest_survives(site, fault):
+    site.sweep_through(fault)
+
+
+@pytest.mark.faults
+@pytest.mark.timeout(0)
+def test_random_faults(site):
+    """Several faults in each sweep, at seeded moments."""
+    rng = random.Random(SEED)
+    stackable = kill_a_worker, kill_verifier_a, kill_verifier_b, kill_the_coordinator, kill_a_node, partition_and_heal
+
+    def several(*arguments):
+        for fault in rng.sample(stackable, 3):
+            with suppress(AssertionError if fault is kill_a_worker else ()):  # There may be none left.
+                fault(*arguments)
+            time.sleep(rng.random())
+
+    for _ in range(int(os.environ.get("FAULT_ROUNDS", "1"))):
+        site.sweep_through(several)
