@@ -53,7 +53,8 @@ def _receipts(file: InputFile) -> list[Any]:
             value, position = decoder.raw_decode(text, start.start())
             receipts += value if isinstance(value, list) else [value]
     except (ValueError, RecursionError) as error:
-        raise InputError(f"{file.label}: this receipt is not valid JSON: {error}") from None
+        place = f", at {text[error.pos : error.pos + 20]!r}" if isinstance(error, json.JSONDecodeError) else ""
+        raise InputError(f"{file.label}: this receipt is not valid JSON: {error}{place}") from None
     return receipts
 
 

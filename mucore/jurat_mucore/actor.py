@@ -36,7 +36,7 @@ def _actor_on(node_id: str) -> Any:
     from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
     # `public_key` has a thread of its own, and so answers while `answer` takes one order at a time.
-    remote: Any = ray.remote(concurrency_groups={"identity": 1})(Actor)
+    remote: Any = ray.remote(concurrency_groups={"identity": 1})(Actor)  # type: ignore[call-overload]
     return remote.options(
         name=f"mucore-{node_id}",
         namespace="jurat",

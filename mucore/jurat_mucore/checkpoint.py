@@ -2,6 +2,7 @@
 
 import re
 import struct
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -63,6 +64,7 @@ def locate(source: str, tokenizer: Path | None = None) -> Location:
 
 def _download(repository: str, revision: str | None) -> Path:
     from huggingface_hub import snapshot_download
+    from huggingface_hub.utils.tqdm import disable_progress_bars
 
     from jurat_mucore.formats.huggingface import read_config
 
@@ -73,9 +75,11 @@ def _download(repository: str, revision: str | None) -> Path:
             cause = str(error).strip().partition("\n")[0]
             raise InferenceError(f"{repository} is not a folder here, and cannot be downloaded: {cause}") from None
 
+    if not sys.stderr.isatty():
+        disable_progress_bars()
     folder = fetch(_HUB_SETTINGS, revision)
     read_config(folder)  # an unsupported model is refused before its weights are fetched
-    return fetch(_HUB_WEIGHTS, revision)
+    return fetch(_HUB_WEIGHTS, folder.name)  # the folder is named after its commit
 
 
 def _is_finite(array: NDArray[Any]) -> bool:

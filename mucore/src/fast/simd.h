@@ -9,7 +9,6 @@
 
 #define INLINE static inline __attribute__((always_inline)) TARGET
 #define UNROLLED _Pragma("GCC unroll 8")
-#define PREFETCH_BYTES 1024
 
 typedef float floats __attribute__((vector_size(4 * LANES), aligned(4), may_alias));
 typedef uint32_t words __attribute__((vector_size(4 * LANES), aligned(4), may_alias));
@@ -46,7 +45,6 @@ INLINE void tile(const mu_product *p, size_t panel, size_t token, size_t panels,
     for (; x < end; x++, column += step) {
         UNROLLED for (size_t s = 0; s < panels; s++) {
             const words *w = column + s * panel_step;
-            __builtin_prefetch((const void *)((uintptr_t)w + PREFETCH_BYTES));
             floats first = half ? (floats)(w[0] << 16) : (floats)w[0];
             floats second = half ? (floats)(w[0] & 0xffff0000u) : (floats)w[1];
             UNROLLED for (size_t t = 0; t < tokens; t++) {

@@ -24,7 +24,7 @@ def test_the_published_vectors_are_those_of_their_program():
 def test_a_verdict_lists_its_keys_and_says_attested():
     found = finding([signed(key=TWO), signed(), signed(implementation="numpy")])
     assert found["keys"] == sorted([ONE.public, TWO.public])
-    assert found["detail"].startswith("attested, not proved: 2 nodes")
+    assert found["detail"].startswith("attested by 2 nodes")
 
 
 def test_a_refutation_names_the_position_and_both_tokens():

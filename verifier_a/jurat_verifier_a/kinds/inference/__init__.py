@@ -48,7 +48,7 @@ def _compare(claim: Json, attestations: list[Attestation], nodes: int) -> Findin
             return _refutation(name, claim[name], observed[name])
     implementations = " and ".join(sorted({attestation.implementation for attestation in attestations}))
     who = "1 node" if nodes == 1 else f"{nodes} nodes"
-    detail = f"attested, not proved: {who} re-executed it ({implementations}) and got every token and logit"
+    detail = f"attested by {who}: re-execution ({implementations}) gave every token and logit"
     return Finding("certified", detail, {"tokens": len(claim["tokens"])})
 
 

@@ -1,0 +1,41 @@
+/* What one core can do at best, for benchmarks/inference.py. Compile with -DLANES=N and -ffp-contract=off. */
+#include <stddef.h>
+
+typedef float floats __attribute__((vector_size(4 * LANES), aligned(4)));
+
+#define STREAMS 4
+#define CHAINS 6
+
+/* Read n floats, in several streams. */
+float read_all(const float *x, size_t n)
+{
+    size_t length = n / LANES / STREAMS;
+    floats sums[STREAMS] = {{0}};
+    for (size_t i = 0; i < length; i++) {
+#pragma GCC unroll 8
+        for (size_t s = 0; s < STREAMS; s++)
+            sums[s] += ((const floats *)x)[s * length + i];
+    }
+    floats total = sums[0] + sums[1] + sums[2] + sums[3];
+    return total[0];
+}
+
+/* Do this many operations in registers, half products and half sums. `one` is 1, which the compiler cannot see. */
+float multiply_and_add(size_t operations, float one)
+{
+    floats products[CHAINS], sums[CHAINS], total = {0};
+#pragma GCC unroll 8
+    for (size_t c = 0; c < CHAINS; c++)
+        products[c] = sums[c] = total + one * (float)(c + 1);
+    for (size_t i = 0; i < operations / (2 * CHAINS * LANES); i++) {
+#pragma GCC unroll 8
+        for (size_t c = 0; c < CHAINS; c++) {
+            products[c] *= one;
+            sums[c] += one;
+        }
+    }
+#pragma GCC unroll 8
+    for (size_t c = 0; c < CHAINS; c++)
+        total += products[c] + sums[c];
+    return total[0];
+}
