@@ -60,14 +60,14 @@ class Coordinator:
         deadline, pause = None, 0.01
         while True:
             try:
-                return self._record(items, await self._hear(unheard))
+                return self._record(items, await self._hear(unheard, deadline is not None))
             except Outage as outage:
                 deadline = deadline or time.monotonic() + self._patience.outage
                 if time.monotonic() >= deadline:
                     return self._record(items, outage=(unheard, str(outage)))
                 await asyncio.sleep(pause := min(2 * pause, 0.5))
 
-    async def _hear(self, items: Sequence[Item]) -> Hearing:
+    async def _hear(self, items: Sequence[Item], again: bool) -> Hearing:
         roster = self.ledger.roster()
         self._on_roster(roster)
         for role in ROLES:
@@ -76,7 +76,7 @@ class Coordinator:
             if not standing and any(endpoint.key in roster.quarantined for endpoint in replicas):
                 raise Quarantined(f"{role} is quarantined: it once gave a red control the opposite verdict")
         try:
-            return await hear(self.pool, items, self._controls, self._patience.silence)
+            return await hear(self.pool, items, self._controls, self._patience.silence, again)
         except FailedControl as failure:
             with self.ledger.writing() as transaction:
                 for entry in failure.entries:

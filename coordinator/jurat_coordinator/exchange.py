@@ -124,7 +124,7 @@ async def _both(first: Awaitable[T], second: Awaitable[T]) -> tuple[T, T]:
     return a, b
 
 
-async def exchange(pool: Pool, items: Sequence[Item], silence: float) -> tuple[Testimony, Testimony]:
+async def exchange(pool: Pool, items: Sequence[Item], silence: float, cautious: bool) -> tuple[Testimony, Testimony]:
     """Return the testimony of A and of B, or raise Outage."""
     nonce = os.urandom(16)
     batch = wire.Batch(
@@ -133,7 +133,7 @@ async def exchange(pool: Pool, items: Sequence[Item], silence: float) -> tuple[T
         claims=[item.claim for item in items],
         certificates=[item.certificate for item in items],
     )
-    a, b = (_Side(replica, pool, silence) for replica in await pool.take())
+    a, b = (_Side(replica, pool, silence) for replica in await pool.take(cautious))
     try:
         of_a, of_b = await _both(a.find(batch), b.find(batch))
         return await _both(a.vote(items, nonce, of_a, of_b), b.vote(items, nonce, of_b, of_a))

@@ -69,8 +69,8 @@ def _check_controls(hearing: Hearing) -> None:
         raise Outage(missed[0])
 
 
-async def hear(pool: Pool, items: Sequence[Item], source: ControlSource, silence: float) -> Hearing:
+async def hear(pool: Pool, items: Sequence[Item], source: ControlSource, silence: float, cautious: bool) -> Hearing:
     mixed, controls = _mix(items, source)
-    hearing = Hearing(mixed, controls, await exchange(pool, mixed, silence))
+    hearing = Hearing(mixed, controls, await exchange(pool, mixed, silence, cautious))
     _check_controls(hearing)
     return hearing

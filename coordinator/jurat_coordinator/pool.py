@@ -115,25 +115,29 @@ class Pool:
     def notify(self) -> None:
         self._freed.set()
 
-    def _best(self, role: str) -> Replica | None:
+    def _best(self, role: str, cautious: bool) -> Replica | None:
         serving = self.serving(role)
         if not serving:
             raise Outage(f"no {role} is enrolled and running")
-        ready = [replica for replica in serving if replica.has_room]
-        return min(ready, key=lambda each: (each.failures > 0, each.working / each.endpoint.workers), default=None)
+        sound = [replica for replica in serving if not replica.failures]
+        ready = [replica for replica in (sound if cautious and sound else serving) if replica.has_room]
+        return min(ready, key=lambda each: (each.working / each.endpoint.workers, each.open), default=None)
 
-    async def take(self) -> tuple[Replica, Replica]:
-        """Wait in turn until both roles have room. The caller lowers `open` and `working` again."""
+    async def take(self, cautious: bool) -> tuple[Replica, Replica]:
+        """Wait in turn until both roles have room. The caller lowers `open` and `working` again.
+
+        A batch that has failed once is `cautious`: it is not the one that tests whether a failing replica is back.
+        """
         self.waiting += 1
         try:
             async with self._turn:
-                return await self._take()
+                return await self._take(cautious)
         finally:
             self.waiting -= 1
 
-    async def _take(self) -> tuple[Replica, Replica]:
+    async def _take(self, cautious: bool) -> tuple[Replica, Replica]:
         while True:
-            a, b = chosen = [self._best(role) for role in ROLES]
+            a, b = chosen = [self._best(role, cautious) for role in ROLES]
             if a is not None and b is not None:
                 for replica in (a, b):
                     replica.open += 1

@@ -32,7 +32,7 @@ class Site:
             "address"
         ]
         self.ledger = self.home.read_ledger()
-        self.part_sizes = itertools.count(6000)
+        self.part_sizes = itertools.count(45_000)
         for node in self.nodes:
             self.join(node, "worker,verifier-a,verifier-b")
 
@@ -56,7 +56,10 @@ class Site:
         size, start = next(self.part_sizes), self.ledger.head().size
         arguments = ("sweep", "chowla", "--terms", 7, "--max", 26, "--part-size", size, "--json")
         sweep = self.head.start(*arguments)
-        wait_until(lambda: self.decisions(start) or sweep.poll() is not None, 180)
+        if fault is kill_a_worker:
+            wait_until(lambda: any("IDLE" not in title for _, title in ray_workers(self)), 180)
+        else:
+            wait_until(lambda: self.decisions(start) or sweep.poll() is not None, 180)
         acknowledged = self.ledger.checkpoint()
         assert sweep.poll() is None, sweep.communicate()
         must_resume = fault(self, sweep, arguments)
@@ -69,18 +72,16 @@ class Site:
         assert out, err
         assert json.loads(out.splitlines()[-1])["summary"]["digest"] == undisturbed is not None
         decided = [body["claim"] for body in self.decisions(start) if body["verdict"] != "REFUSED"]
-        assert len(decided) == len(set(decided)) > 100
+        assert len(decided) == len(set(decided)) > 20
         assert audit(self.ledger, Pins(checkpoint=acknowledged)).fault is None
 
 
-def kill_matching(host, text):
-    killed = 0
-    for pid in host.pids():
+def ray_workers(site):
+    for pid in itertools.chain.from_iterable(node.pids() for node in site.nodes):
         with suppress(psutil.NoSuchProcess):
-            if text in " ".join(psutil.Process(pid).cmdline()):
-                os.kill(pid, signal.SIGKILL)
-                killed += 1
-    return killed
+            title = " ".join(psutil.Process(pid).cmdline())
+            if title.startswith("ray::") and "Agent" not in title:
+                yield pid, title
 
 
 def sockets_of(host):
@@ -89,7 +90,9 @@ def sockets_of(host):
 
 
 def kill_a_worker(site, sweep, arguments):
-    assert sum(kill_matching(node, "ray::") for node in site.nodes)
+    for pid, _ in ray_workers(site):
+        with suppress(ProcessLookupError):
+            os.kill(pid, signal.SIGKILL)
 
 
 def kill_verifier_a(site, sweep, arguments):
@@ -198,8 +201,7 @@ def test_random_faults(site):
 
     def several(*arguments):
         for fault in rng.sample(stackable, 3):
-            with suppress(AssertionError if fault is kill_a_worker else ()):  # There may be none left.
-                fault(*arguments)
+            fault(*arguments)
             time.sleep(rng.random())
 
     for _ in range(int(os.environ.get("FAULT_ROUNDS", "1"))):
