@@ -1,0 +1,134 @@
+"""The kind `statement` (docs/spec/statement.md): compile the claim once, then climb the ladder of precisions."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from flint import ctx
+
+from jurat_verifier_a.kinds import strict
+from jurat_verifier_a.kinds.finding import Finding, Json, Refusal
+from jurat_verifier_a.kinds.statement import findings
+from jurat_verifier_a.kinds.statement.comparison import negation
+from jurat_verifier_a.kinds.statement.compiler import operation_of
+from jurat_verifier_a.kinds.statement.program import Program, budget_of, load
+from jurat_verifier_a.kinds.statement.state import UNKNOWN, Cause, Doubt, Undefined, over_budget, run
+from jurat_verifier_a.kinds.statement.values import lowest, rational
+
+_STACK_FRAMES = 5000  # a search may go 1,000 vertices deep, inside a tree
+
+
+@contextmanager
+def _loaded(claim: Json) -> Iterator[Program]:
+    frames, precision, program = sys.getrecursionlimit(), ctx.prec, None
+    sys.setrecursionlimit(max(frames, _STACK_FRAMES))
+    try:
+        yield (program := load(claim))
+    except RecursionError:
+        over_budget("definitions or values are nested too deeply")
+    finally:
+        sys.setrecursionlimit(frames)
+        ctx.prec, run.cause = precision, Cause()
+        if program is not None:
+            program.forget()
+
+
+def _climb(claim: Json, certificate: Json, program: Program, attempt: Callable[[], Finding]) -> Finding:
+    run.budget, run.certificate = budget_of(claim), certificate
+    for bits in program.ladder:
+        ctx.prec, run.steps, run.last_rung = bits, run.budget, bits == program.ladder[-1]
+        try:
+            return attempt()
+        except Doubt as doubt:
+            cause = str(doubt)
+            program.forget(only_inexact=True)
+    raise Refusal("undecided", f"at {program.ladder[-1]:,} bits, {cause}")
+
+
+class _Judge:
+    """Evaluates the conditions. One that a lower rung found true is not evaluated again."""
+
+    def __init__(self, program: Program) -> None:
+        self._program = program
+        self._open = list(program.conditions)
+
+    def attempt(self) -> Finding:
+        failure = self._first_failure()
+        if failure is None:
+            finding = Finding("certified", "every condition holds" if len(self._program.conditions) > 1 else "")
+            if self._program.ends_in_digits:
+                findings.describe_digits(finding, run.cause)
+        else:
+            label, is_false, cause = failure
+            finding = Finding("refuted") if is_false else Finding("refused", reason="undecided")
+            findings.describe(finding, label, cause)
+        if finding.verdict != "refused":
+            self._report(finding)
+        return finding
+
+    def _first_failure(self) -> tuple[str, bool, Cause] | None:
+        first_unknown = None
+        for condition in list(self._open):
+            label, code = condition
+            truth = code()
+            if negation(truth) is True:
+                return label, True, run.cause
+            if truth is UNKNOWN:
+                first_unknown = first_unknown or (label, False, run.cause)
+            elif not (self._program.ends_in_digits and condition is self._open[-1]):
+                self._open.remove(condition)
+        return first_unknown
+
+    def _report(self, finding: Finding) -> None:
+        for name, code in self._program.reports.items():
+            try:
+                findings.give(finding, name, code())
+            except Doubt:
+                if not run.last_rung:
+                    raise
+            except Undefined as error:
+                if finding.verdict == "certified":
+                    raise Undefined(f"in the report {name}: {error.detail}") from None
+
+
+def check(claim: Json, certificate: Json, trust: Json) -> Finding:
+    with _loaded(claim) as program:
+        return _climb(claim, certificate, program, _Judge(program).attempt)
+
+
+def confirm(claim: Json, certificate: Json, evidence: Json) -> bool | None:
+    """Reject all evidence: a statement's failure is fixed by the order of evaluation, and is given in `exact`."""
+    return False
+
+
+def part_count(claim: Json) -> int:
+    define = claim.get("define")
+    entries = [entry for entry in define if type(entry) is list and entry] if type(define) is list else []
+    if not any(operation_of(entry[-1]) == "parts" for entry in entries):
+        return 0
+    with _loaded(claim) as program:
+        return 0 if program.parts is None else program.parts[1]
+
+
+def check_part(claim: Json, index: int, certificate: Json) -> Finding:
+    with _loaded(claim) as program:
+        assert program.parts is not None, "only a claim that is split has parts"
+        each = program.parts[2]
+
+        def attempt() -> Finding:
+            value = findings.exact_form(rational(each(index)))
+            if value is None:
+                raise Undefined(f"the value of a part may have at most {findings.MAX_EXACT_BITS:,} bits")
+            return Finding("certified", exact={"value": value})
+
+        return _climb(claim, certificate, program, attempt)
+
+
+def combine(claim: Json, certificate: Json, parts: list[Finding]) -> Finding:
+    if any(part.verdict != "certified" or part.exact.keys() != {"value"} for part in parts):
+        raise Refusal("bad_certificate", "the finding of a part is not a certified value")
+    values = tuple(lowest(strict.rational(part.exact["value"], "bad_certificate")) for part in parts)
+    with _loaded(claim) as program:
+        assert program.parts is not None, "only a claim that is split has parts"
+        program.definitions[program.parts[0]].value = values
+        return _climb(claim, certificate, program, _Judge(program).attempt)

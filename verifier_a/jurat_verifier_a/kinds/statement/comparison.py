@@ -1,0 +1,155 @@
+"""Comparisons and logic in three values. Overlap decides nothing."""
+
+import operator
+from collections.abc import Callable, Iterable
+from functools import reduce
+
+from flint import arb, fmpq_mpoly
+
+from jurat_verifier_a.kinds.statement.arithmetic import enclose, sign, subtract
+from jurat_verifier_a.kinds.statement.state import UNKNOWN, Doubt, Truth, Undefined, run, spend, unknown
+from jurat_verifier_a.kinds.statement.values import (
+    NUMBERS,
+    RATIONALS,
+    TRUTHS,
+    Operations,
+    Value,
+    all_of,
+    collection,
+    expected,
+    plain,
+    sort_of,
+)
+
+_SCALARS = NUMBERS | {fmpq_mpoly}
+
+
+def negation(value: Value) -> Truth:
+    if type(value) not in TRUTHS:
+        expected("a truth value", value)
+    return UNKNOWN if value is UNKNOWN else not value
+
+
+def settled(value: Value) -> bool:
+    """Take the truth value on which a branch or a filter depends."""
+    if type(value) is bool:
+        return value
+    if value is not UNKNOWN:
+        expected("a truth value", value)
+    raise Doubt("a choice depends on a comparison that cannot be decided")
+
+
+def conjunction(values: Iterable[Value]) -> Truth:
+    """Stop at the first false. If the result is unknown, leave the cause of the first unknown in `run`."""
+    first_unknown = None
+    for value in values:
+        if value is not True:
+            if negation(value) is True:
+                return False
+            first_unknown = first_unknown or run.cause
+    if first_unknown is None:
+        return True
+    run.cause = first_unknown
+    return UNKNOWN
+
+
+def disjunction(values: Iterable[Value]) -> Truth:
+    result: Truth = False
+    for value in values:
+        if value is not False:
+            if negation(value) is False:
+                return True
+            result = UNKNOWN
+    return result
+
+
+def _ordering(holds: Callable[[Value, Value], bool]) -> Callable[[Value, Value], Truth]:
+    def compare(a: Value, b: Value) -> Truth:
+        if type(a) in RATIONALS and type(b) in RATIONALS:
+            return holds(a, b)
+        if type(a) in NUMBERS and type(b) in NUMBERS:
+            side = sign(subtract(a, b))
+            return unknown() if side is None else holds(side, 0)
+        if type(a) is frozenset and type(b) is frozenset:
+            spend(len(a) + len(b))
+            return holds(a, b)
+        raise Undefined(f"cannot compare {sort_of(a)} with {sort_of(b)}")
+
+    return compare
+
+
+less, at_most, _same = _ordering(operator.lt), _ordering(operator.le), _ordering(operator.eq)
+
+
+def _members_equal(a: Value, b: Value) -> Truth:
+    if type(a) is int and type(b) is int:
+        return a == b
+    if type(a) is tuple and type(b) is tuple:
+        spend(min(len(a), len(b)))
+        return len(a) == len(b) and conjunction(map(_members_equal, a, b))
+    if type(a) is fmpq_mpoly and type(b) is fmpq_mpoly:
+        return bool(a == b)
+    if (type(a) in NUMBERS and type(b) in NUMBERS) or (type(a) is frozenset and type(b) is frozenset):
+        return _same(a, b)
+    return False
+
+
+def equal(a: Value, b: Value) -> Truth:
+    if type(a) is int and type(b) is int:
+        return a == b
+    if type(a) in TRUTHS and type(b) in TRUTHS:
+        return UNKNOWN if a is UNKNOWN or b is UNKNOWN else a is b
+    if type(a) is type(b) or (type(a) in _SCALARS and type(b) in _SCALARS):
+        return _members_equal(a, b)
+    raise Undefined(f"cannot compare {sort_of(a)} with {sort_of(b)}")
+
+
+def _unequal(a: Value, b: Value) -> Truth:
+    return a != b if type(a) is int and type(b) is int else negation(equal(a, b))
+
+
+def _member(x: Value, items: Value) -> Truth:
+    if type(items) is frozenset:
+        return plain(x) in items
+    members = collection(items)
+    if type(x) in RATIONALS and RATIONALS.issuperset(map(type, members)):
+        return x in members
+    return disjunction(_members_equal(x, member) for member in members)
+
+
+def _extreme(items: Iterable[Value], least: bool) -> Value:
+    numbers = all_of(NUMBERS, "numbers", tuple(items))
+    if not numbers:
+        raise Undefined("an empty list has no least or greatest member")
+    types = set(map(type, numbers))
+    if types <= RATIONALS:
+        return min(numbers) if least else max(numbers)
+    if arb not in types:
+        best = numbers[0]
+        for x in numbers[1:]:
+            side = sign(subtract(x, best))
+            if side is None:  # too many radicals: fall back on enclosures
+                break
+            best = x if side == (-1 if least else 1) else best
+        else:
+            return best
+    return reduce(arb.min if least else arb.max, map(enclose, numbers))
+
+
+def minimum(items: Iterable[Value]) -> Value:
+    return _extreme(items, least=True)
+
+
+def maximum(items: Iterable[Value]) -> Value:
+    return _extreme(items, least=False)
+
+
+RELATIONS: Operations = {
+    "==": equal,
+    "!=": _unequal,
+    "<": less,
+    "<=": at_most,
+    ">": _ordering(operator.gt),
+    ">=": _ordering(operator.ge),
+}
+OPERATIONS: Operations = {**RELATIONS, "in": _member, "not": negation}

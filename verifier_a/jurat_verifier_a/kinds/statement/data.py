@@ -1,0 +1,84 @@
+"""Numerals and data, as section 1 spells them."""
+
+import math
+import re
+from typing import Any
+
+from flint import fmpq, fmpz
+
+from jurat_verifier_a.kinds import strict
+from jurat_verifier_a.kinds.finding import Json, Refusal
+from jurat_verifier_a.kinds.statement.state import over_budget
+from jurat_verifier_a.kinds.statement.values import Items, Value, lowest
+
+MAX_NESTING = 120
+MAX_CHARACTERS = 200_000
+MAX_NUMBERS = 1 << 22
+TREE_EXPONENT = 100_000
+DATA_EXPONENT = 1100
+
+_DECIMAL = re.compile(r"(-?[0-9]+)(?:\.([0-9]+))?(?:e([+-]?[0-9]{1,9}))?")
+_SHORT_INTEGERS = re.compile(r"-?[0-9]{1,600}+(?: -?[0-9]{1,600}+)*+")
+
+
+def numeral(text: str, most_exponent: int) -> Value:
+    if len(text) > MAX_CHARACTERS:
+        over_budget(f"a number may have at most {MAX_CHARACTERS:,} characters")
+    match = _DECIMAL.fullmatch(text)
+    if match is None:
+        return lowest(strict.rational(text))
+    whole, fraction, exponent = match.groups("")
+    if exponent and abs(int(exponent)) > most_exponent:
+        over_budget(f"an exponent may be at most {most_exponent:,} here")
+    digits = int(whole + fraction) if len(text) < 600 else int(fmpz(whole + fraction))
+    shift = int(exponent or 0) - len(fraction)
+    return digits * 10**shift if shift >= 0 else lowest(fmpq(digits, 10**-shift))
+
+
+class _Reader:
+    def __init__(self) -> None:
+        self._room = MAX_NUMBERS
+
+    def _take(self, count: int) -> None:
+        self._room -= count
+        if self._room < 0:
+            over_budget(f"the data may hold at most {MAX_NUMBERS:,} numbers")
+
+    def datum(self, value: Any, depth: int = 0) -> Value:
+        if type(value) is str:
+            self._take(1)
+            return numeral(value, DATA_EXPONENT)
+        if type(value) is dict:
+            return self._packed(strict.members(value, ("shape", "text"), ("over",)))
+        if type(value) is not list:
+            raise Refusal("malformed", "a datum is a number in a string, a list, or a packed array")
+        if depth == MAX_NESTING:
+            over_budget("the data are nested too deeply")
+        return tuple(self.datum(item, depth + 1) for item in value)
+
+    def _packed(self, packed: Json) -> Items:
+        shape, text = packed["shape"], packed["text"]
+        if type(shape) is not list or not 1 <= len(shape) <= 4 or not all(type(n) is int and n > 0 for n in shape):
+            raise Refusal("malformed", "a shape is one to four positive integers")
+        if type(text) is not str or text.count(" ") + 1 != math.prod(shape):
+            raise Refusal("malformed", "a packed array's text does not have the size of its shape")
+        self._take(math.prod(shape))
+        words = text.split(" ")
+        is_simple = _SHORT_INTEGERS.fullmatch(text)
+        entries: Items = tuple(map(int, words) if is_simple else (numeral(word, DATA_EXPONENT) for word in words))
+        if "over" in packed:
+            over = strict.integer(packed["over"])
+            if over <= 0:
+                raise Refusal("malformed", "a packed array is over a positive integer")
+            if over.bit_length() * len(entries) > 1 << 32:
+                over_budget("a packed array's denominator is too long for so many entries")
+            scale = fmpq(1, over)
+            entries = tuple([lowest(scale * entry) for entry in entries])
+        for width in reversed(shape[1:]):
+            entries = tuple([entries[start : start + width] for start in range(0, len(entries), width)])
+        return entries
+
+
+def read_data(data: Json) -> dict[str, Value]:
+    reader = _Reader()
+    return {name: reader.datum(value) for name, value in data.items()}

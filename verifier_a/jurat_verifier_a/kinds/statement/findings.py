@@ -1,0 +1,126 @@
+"""Values and causes as the members of a finding, and as a sentence for people (section 6)."""
+
+from contextlib import suppress
+from decimal import Decimal
+from typing import Any
+
+from flint import arb, ctx, fmpq
+
+from jurat_verifier_a.kinds.finding import Finding
+from jurat_verifier_a.kinds.statement.arithmetic import absolute, enclose, subtract
+from jurat_verifier_a.kinds.statement.state import Cause, Doubt, over_budget, prepaid
+from jurat_verifier_a.kinds.statement.values import NUMBERS, RATIONALS, Value, in_order, size
+
+MAX_EXACT_BITS = 13_000
+_MAX_MEMBERS = 100_000
+_MAX_DEPTH = 20
+_DIGITS = 55
+_MAX_BINARY_EXPONENT = 3_000_000  # keeps a decimal's exponent below a million
+_SOLE_LABEL = "statement"
+
+
+class _NotShown(Exception):
+    """The value has no exact form in a finding."""
+
+
+def _spelt(value: Value, room: list[int], depth: int = 0) -> Any:
+    if type(value) in RATIONALS and size(value) <= MAX_EXACT_BITS:
+        return str(fmpq(value))
+    if type(value) not in (tuple, frozenset) or depth == _MAX_DEPTH or len(value) > room[0]:
+        raise _NotShown
+    room[0] -= len(value)
+    return [_spelt(member, room, depth + 1) for member in in_order(value)]
+
+
+def exact_form(value: Value) -> Any:
+    """Return the value as JSON, or None if it does not go in `exact`."""
+    with suppress(_NotShown):
+        return value if type(value) is bool else _spelt(value, [_MAX_MEMBERS])
+    return None
+
+
+def _decimal(mantissa: Any, exponent: Any) -> str:
+    return str(Decimal(f"{mantissa}e{exponent}")).lower() if mantissa else "0"
+
+
+def _ends(ball: arb) -> tuple[str, str]:
+    huge = arb((1, _MAX_BINARY_EXPONENT))
+    if not abs(ball) < huge:
+        over_budget("a value is too large to write down")
+    if abs(ball) < 1 / huge and not ball.is_zero():
+        ball = arb(0, 1) / huge
+    middle, radius, exponent = ball.mid_rad_10exp(_DIGITS)
+    return _decimal(middle - radius, exponent), _decimal(middle + radius, exponent)
+
+
+def give(finding: Finding, name: str, value: Value) -> None:
+    form = exact_form(value)
+    if form is not None:
+        finding.exact[name] = form
+    elif type(value) in NUMBERS:
+        finding.enclosures[name] = _ends(enclose(value))
+
+
+def _brief(value: Value, digits: int = 20) -> str:
+    form = exact_form(value)
+    if type(value) in NUMBERS and (form is None or len(form) > 2 * digits):
+        ball = enclose(value)
+        known = max(1, min(digits, ball.rel_accuracy_bits() * 3 // 10))
+        return "about 0" if 0 in ball else "about " + ball.mid().str(known, radius=False)
+    text = str(form).replace("'", "")
+    return text if len(text) <= 60 else text[:60] + "…"
+
+
+def _agreement(left: arb, right: arb, margin: arb) -> int:
+    scale = arb(1) if 0 in left or 0 in right else abs(left).max(abs(right))
+    gap = margin.abs_upper() if not margin.is_zero() else scale * arb((1, -ctx.prec))
+    return max(0, int(((scale.mid() / gap).log() / arb.const_log10()).mid().floor().fmpz()))
+
+
+def _compared(finding: Finding, cause: Cause) -> str:
+    left, right = cause.sides
+    with prepaid():
+        margin = absolute(subtract(left, right))
+    for name, value in ({"value": left} if cause.relation == "digits" else {"left": left, "right": right}).items():
+        give(finding, name, value)
+    give(finding, "margin", margin)
+    if finding.enclosures.get("margin", ("0",))[0].startswith("-"):
+        finding.enclosures["margin"] = "0", finding.enclosures["margin"][1]
+    if finding.verdict == "refused":
+        digits = _agreement(enclose(left), enclose(right), enclose(margin))
+        return f"the two sides agree to {digits} digits, which proves nothing"
+    if cause.relation == "digits":
+        return f"the value is {_brief(left, 40)}; the printed digits are off by {_brief(margin, 2)}"
+    if type(margin) is int and margin == 0:
+        return f"both sides are {_brief(left)}"
+    return f"the left side is {_brief(left)} and the right {_brief(right)}: off by {_brief(margin, 2)}"
+
+
+def describe(finding: Finding, label: str, cause: Cause) -> None:
+    """Say which condition is false or unknown, at which items, and by how much."""
+    finding.exact["condition"] = label
+    items = {name: value for name, value in dict(cause.items).items() if exact_form(value) is not None}
+    if items:
+        finding.exact["items"] = {name: exact_form(value) for name, value in items.items()}
+    subject = "the statement" if label == _SOLE_LABEL else f"“{label[:100]}”"
+    outcome = "is false" if finding.verdict == "refuted" else "is undecided"
+    where = ", ".join(f"{name} = {_brief(value)}" for name, value in items.items())
+    sentence = f"{subject} {outcome}" + (f" at {where}" if where else "")
+    if cause.sides and NUMBERS.issuperset(map(type, cause.sides)):
+        try:
+            comparison = _compared(finding, cause)
+        except Doubt:
+            if finding.verdict == "refuted":
+                raise
+        else:
+            sentence = comparison if label == _SOLE_LABEL and not where else f"{sentence}: {comparison}"
+    finding.detail = sentence
+
+
+def describe_digits(finding: Finding, cause: Cause) -> None:
+    give(finding, "value", cause.sides[0])
+    for name, truth in cause.readings.items():
+        give(finding, name, truth)
+    right = " and as a ".join(name for name, truth in cause.readings.items() if truth is True)
+    wrong = "".join(f", but not as a {name}" for name, truth in cause.readings.items() if truth is False)
+    finding.detail = f"the digits are right as a {right}{wrong}"

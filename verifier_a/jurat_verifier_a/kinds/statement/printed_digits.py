@@ -1,0 +1,77 @@
+"""Printed digits against numbers: one decimal against one number, or many constants against many forms."""
+
+from bisect import bisect_left, bisect_right
+
+from flint import arb, fmpq, fmpz
+
+from jurat_verifier_a.kinds.statement.arithmetic import absolute, enclose, known_sign, multiply, negate
+from jurat_verifier_a.kinds.statement.comparison import at_most, conjunction, less
+from jurat_verifier_a.kinds.statement.state import Doubt, Truth, Undefined, prepaid, spend
+from jurat_verifier_a.kinds.statement.values import Items, Operations, Value, lowest, number, sequence
+
+_KEY_DIGITS = 30  # of a mantissa, as an integer to sort by
+_KEY_SLACK = 2
+
+
+def last_place(decimal: str) -> fmpq:
+    mantissa, _, exponent = decimal.partition("e")
+    return fmpq(10) ** (int(exponent or 0) - len(mantissa.partition(".")[2]))
+
+
+def _between(low: Value, x: Value, high: Value, closed: bool) -> Truth:
+    return conjunction((at_most(low, x), (at_most if closed else less)(x, high)))
+
+
+def readings(x: Value, printed: Value, unit: fmpq, negative: bool) -> dict[str, Truth]:
+    """Say whether the printed number is a rounding of x, and whether it is a truncation."""
+    x, printed = (negate(number(x)), -printed) if negative else (number(x), printed)
+    return {
+        "rounding": _between(lowest(printed - unit / 2), x, lowest(printed + unit / 2), closed=True),
+        "truncation": _between(printed, x, lowest(printed + unit), closed=False),
+    }
+
+
+def _keyed(magnitude: Value) -> tuple[int, int]:
+    """Return a key within the slack of magnitude * 10^shift, which is 0.9 to 11 times 10^30; and the shift."""
+    ball = enclose(magnitude)
+    if ball.rel_accuracy_bits() < 4 * _KEY_DIGITS:
+        raise Doubt("a form is known to too few digits")
+    shift = _KEY_DIGITS - int((ball.log() / arb.const_log10()).mid().floor().fmpz())
+    if abs(shift) > 100_000:
+        raise Doubt("a form is too large or too small")
+    return int((ball * arb(10) ** shift).mid().floor().fmpz()), shift
+
+
+def _window(value: Value) -> Items:
+    if tuple(map(type, sequence(value))) != (int, int) or not 0 < value[0] < value[1] <= 2 * value[0]:
+        raise Undefined("a window is [lo, hi], two integers with 0 < lo < hi <= 2*lo")
+    return sequence(value)
+
+
+def _matches(windows: Value, forms: Value) -> Items:
+    """Find each window's candidates by their sorted keys, then compare those few in full."""
+    spend(10 * (len(sequence(windows)) + len(sequence(forms))))
+    magnitudes = {j: absolute(form) for j, form in enumerate(forms) if known_sign(form, "a form")}
+    # A window may reach up to 20, and a key may be off by a power of ten, so each form is entered three times.
+    entries = sorted(
+        (key * 10**up, shift + up - 1, j)
+        for j, magnitude in magnitudes.items()
+        for key, shift in [_keyed(magnitude)]
+        for up in range(3)
+    )
+    keys, slack, scale = [key for key, _, _ in entries], 100 * _KEY_SLACK + 1, 10 ** (_KEY_DIGITS + 1)
+    pairs = []
+    for i, (low, high) in enumerate(map(_window, windows)):
+        exponent = len(str(fmpz(low))) - 1
+        unit = 10**exponent
+        first, last = bisect_left(keys, low * scale // unit - slack), bisect_right(keys, high * scale // unit + slack)
+        for _, shift, j in entries[first:last]:
+            spend(1)
+            with prepaid():
+                moved = multiply(magnitudes[j], lowest(fmpq(10) ** (shift + exponent - _KEY_DIGITS)))
+                if _between(low, moved, high, closed=False) is not False:
+                    pairs.append((i, j))
+    return tuple(sorted(pairs))
+
+
+OPERATIONS: Operations = {"matches": _matches}

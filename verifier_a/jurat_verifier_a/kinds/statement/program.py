@@ -1,0 +1,139 @@
+"""A claim, checked and compiled."""
+
+import json
+from functools import lru_cache
+from typing import Any
+
+from jurat_verifier_a.kinds import strict
+from jurat_verifier_a.kinds.finding import Json
+from jurat_verifier_a.kinds.statement.compiler import (
+    NAME,
+    Compiler,
+    Tree,
+    check_nesting,
+    malformed,
+    operands_of,
+    operation_of,
+)
+from jurat_verifier_a.kinds.statement.data import read_data
+from jurat_verifier_a.kinds.statement.loops import Code, Function
+from jurat_verifier_a.kinds.statement.state import over_budget, run
+from jurat_verifier_a.kinds.statement.values import Value
+
+DEFAULT_BUDGET = 10**7
+MAX_BUDGET = 10**9
+MAX_ENTRIES = 500
+MAX_PARTS = 20_000
+LADDER = (192, 768, 4096)
+LONG_RUNG = 32_768
+
+_OPTIONAL = ("data", "define", "report", "budget", "title", "trusted")
+_RESERVED = frozenset({"condition", "items", "left", "right", "margin", "value", "rounding", "truncation"})
+_KEPT_CHARACTERS = 50_000
+
+
+class Definition:
+    """A value that is computed when first used. One without code is given from outside."""
+
+    __slots__ = ("code", "inexact", "value")
+
+    def __init__(self, code: Code | None = None) -> None:
+        self.code = code
+        self.value: Value = None
+        self.inexact = False
+
+    def get(self) -> Value:
+        if self.value is None:
+            assert self.code is not None, "a part cannot see the list of parts"
+            before = run.inexact
+            self.value = self.code()
+            self.inexact = run.inexact != before
+        elif self.inexact:
+            run.inexact += 1
+        return self.value
+
+
+def _entries(entries: Any, member: str) -> list[tuple[str, Tree]]:
+    if type(entries) is not list or not all(type(e) is list and len(e) == 2 and type(e[0]) is str for e in entries):
+        malformed(f"{member} is a list of names with trees")
+    if len(entries) > MAX_ENTRIES:
+        over_budget(f"{member} may have at most {MAX_ENTRIES} entries")
+    for _, tree in entries:
+        check_nesting(tree)
+    return entries
+
+
+class Program:
+    def __init__(self, data_names: list[str], define: Any, conditions: Any, report: Any) -> None:
+        self._compiler = compiler = Compiler()
+        self.definitions: dict[str, Definition] = {}
+        self.parts: tuple[str, int, Function] | None = None
+        for name in data_names:
+            self._add(name, Definition())
+        for name, tree in _entries(define, "define"):
+            self._define(name, tree)
+        self.conditions = [(label, compiler.code(tree, {}, True)) for label, tree in _entries(conditions, "conditions")]
+        self.ends_in_digits = bool(conditions) and operation_of(conditions[-1][1]) == "digits"
+        self.reports = {name: compiler.code(tree, {}) for name, tree in _entries(report, "report")}
+        if len(self.reports) < len(report) or any(
+            name in _RESERVED or not NAME.fullmatch(name) for name in self.reports
+        ):
+            malformed("a report's name is repeated, reserved or ill-formed")
+        self.ladder = LADDER[compiler.has_matches :] + (LONG_RUNG,) * compiler.has_long_numeral
+
+    def _check_new(self, name: str) -> None:
+        if not NAME.fullmatch(name) or self._compiler.is_defined(name):
+            malformed(f"{name[:70]!r} is not a name, or is defined twice")
+
+    def _add(self, name: str, definition: Definition) -> None:
+        self._check_new(name)
+        self.definitions[name] = definition
+        self._compiler.values[name] = definition.get
+
+    def _define(self, name: str, tree: Tree) -> None:
+        if operation_of(tree) == "lambda":
+            self._check_new(name)
+            self._compiler.define_function(name, tree)
+        elif operation_of(tree) == "parts":
+            count, each = operands_of(tree, 2)
+            if self.parts is not None or not 1 <= strict.integer(count) <= MAX_PARTS:
+                malformed(f"a claim has one list of parts, from 1 to {MAX_PARTS:,} long")
+            self.parts = name, int(count), self._compiler.function(each, {}, 1)
+            self._add(name, Definition())
+        else:
+            self._add(name, Definition(self._compiler.code(tree, {})))
+
+    def forget(self, only_inexact: bool = False) -> None:
+        for definition in self.definitions.values():
+            if definition.inexact or not only_inexact:
+                definition.value, definition.inexact = None, False
+
+
+@lru_cache(maxsize=8)
+def _kept(trees: str) -> Program:
+    return Program(*json.loads(trees))
+
+
+def budget_of(claim: Json) -> int:
+    budget = claim.get("budget", DEFAULT_BUDGET)
+    if type(budget) is not int or not 1 <= budget <= MAX_BUDGET:
+        malformed(f"a budget is an integer from 1 to {MAX_BUDGET:,}")
+    return budget
+
+
+def load(claim: Json) -> Program:
+    """Check a claim, and return its program with the data in place. Witnesses of one problem share their program."""
+    strict.members(claim, ("kind", "version", "conditions"), _OPTIONAL)
+    data, trusted = claim.get("data", {}), claim.get("trusted", [])
+    if type(data) is not dict or type(claim.get("title", "")) is not str:
+        malformed("data is an object, and title a string")
+    if type(trusted) is not list or not all(type(lemma) is str for lemma in trusted):
+        malformed("trusted is a list of strings")
+    budget_of(claim)
+    trees = list(data), claim.get("define", []), claim["conditions"], claim.get("report", [])
+    text = json.dumps(trees, check_circular=False) if data else ""
+    program = _kept(text) if 0 < len(text) <= _KEPT_CHARACTERS else Program(*trees)
+    program.forget()
+    for name, value in read_data(data).items():
+        program.definitions[name].value = value
+    return program

@@ -1,0 +1,137 @@
+"""The one zero of a formula in a bracket. The steps are numbered as in the specification."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from operator import mul
+
+from flint import arb, ctx, fmpq
+
+from jurat_verifier_a.kinds.statement import arithmetic, functions
+from jurat_verifier_a.kinds.statement.arithmetic import enclose, known_sign, sign
+from jurat_verifier_a.kinds.statement.formulas import RATIONAL_OPERATIONS, VARIABLE, Formula
+from jurat_verifier_a.kinds.statement.state import Doubt, Undefined, prepaid, run, spend
+from jurat_verifier_a.kinds.statement.values import Value, number, raised, rational
+
+_COST = 10_000
+_MAX_PIECES = 2000
+_COARSE_BITS = 128
+_APPLY = arithmetic.OPERATIONS | functions.OPERATIONS
+
+# The derivative of each function, from its operand x and its value y. Where it does not exist, Arb gives NaN.
+_SLOPES: dict[str, Callable[[arb, arb], arb]] = {
+    "-": lambda x, y: arb(-1),
+    "sqrt": lambda x, y: 1 / (2 * y),
+    "exp": lambda x, y: y,
+    "log": lambda x, y: 1 / x,
+    "sin": lambda x, y: x.cos(),
+    "cos": lambda x, y: -x.sin(),
+    "tan": lambda x, y: 1 + y * y,
+    "atan": lambda x, y: 1 / (1 + x * x),
+    "acosh": lambda x, y: (x * x - 1).rsqrt(),
+    "li2": lambda x, y: -(1 - x).log() / x,
+}
+FORMULA_OPERATIONS = RATIONAL_OPERATIONS | _SLOPES.keys()
+
+
+def _value(formula: Value, x: Value) -> Value:
+    if type(formula) is not Formula:
+        return number(formula)
+    return x if formula is VARIABLE else _APPLY[formula.operation](*(_value(f, x) for f in formula.operands))
+
+
+def _with_slope(formula: Value, x: arb) -> tuple[Value, arb]:
+    if type(formula) is not Formula:
+        return formula, arb(0)
+    if formula is VARIABLE:
+        return x, arb(1)
+    values, slopes = zip(*(_with_slope(operand, x) for operand in formula.operands), strict=True)
+    value = _APPLY[formula.operation](*values)
+    if len(values) == 1:
+        return value, _SLOPES[formula.operation](enclose(values[0]), enclose(value)) * slopes[0]
+    (a, b), (da, db), y = map(enclose, values), slopes, enclose(value)
+    match formula.operation, formula.operands[1]:
+        case "+", _:
+            return value, da + db
+        case "-", _:
+            return value, da - db
+        case "*", _:
+            return value, da * b + a * db
+        case "/", _:
+            return value, (da - y * db) / b
+        case _, int(n):
+            lower = raised(a if n > 1 else 1 / a, abs(n - 1), mul) if n not in (0, 1) else arb(1)
+            return value, n * lower * da
+    return value, y * (db * a.log() + b * da / a)
+
+
+def _over(formula: Value, low: fmpq, high: fmpq) -> tuple[Value, arb] | None:
+    """Enclose the formula and its derivative on an interval, if it is defined throughout."""
+    try:
+        return _with_slope(formula, arb(low).union(arb(high)))
+    except Doubt:
+        return None
+    except Undefined:
+        raise Doubt("the formula is not defined throughout the bracket") from None
+
+
+def _prove_unique(formula: Value, low: fmpq, high: fmpq, direction: int) -> None:
+    pieces = [(low, high)]
+    for _ in range(_MAX_PIECES):
+        low, high = pieces.pop()
+        found = _over(formula, low, high)
+        if found is None or not (sign(found[0]) or found[1] * direction > 0):
+            pieces += [(low, (low + high) / 2), ((low + high) / 2, high)]
+        elif not pieces:
+            return
+    raise Doubt("the bracket cannot be shown to hold just one zero")
+
+
+def _narrowed(formula: Value, low: fmpq, high: fmpq, direction: int, share: fmpq) -> tuple[fmpq, fmpq]:
+    """Take one Newton step from a point of the bracket, and cut the bracket at that point if its sign is clear."""
+    point = low + (high - low) * share
+    value = enclose(_value(formula, arb(point)))
+    found = _over(formula, low, high)
+    if found is not None and (newton := point - value / found[1]).is_finite():
+        low = newton.lower().fmpq() if newton > low else low
+        high = newton.upper().fmpq() if newton < high else high
+    side = sign(value)
+    if side is None:
+        return low, high
+    return (low, min(high, point)) if side == direction else (max(low, point), high)
+
+
+def _narrow(formula: Value, low: fmpq, high: fmpq, direction: int) -> tuple[fmpq, fmpq]:
+    unit = fmpq(1, 1 << ctx.prec)
+    while (width := high - low) > unit * max(abs(low), abs(high), unit):
+        # The middle may be the zero itself, where no sign is clear.
+        for share in (fmpq(1, 2), fmpq(3, 8)):
+            with suppress(Doubt):
+                low, high = _narrowed(formula, low, high, direction, share)
+            if high - low < width * 3 / 4:
+                break
+        else:
+            break
+    return low, high
+
+
+def root(formula: Value, lower: Value, upper: Value) -> arb:
+    if not rational(lower) < rational(upper):
+        raise Undefined("a bracket's lower end comes first")
+    spend(_COST)
+    run.inexact += 1
+    with prepaid():
+        # (1) The ends have opposite signs.
+        start, direction = (known_sign(_value(formula, end), "a value at the bracket's end") for end in (lower, upper))
+        if start * direction == 0:
+            raise Doubt("the formula is 0 at an end of the bracket")
+        if start == direction:
+            raise Undefined("the formula has the same sign at both ends of the bracket")
+        low, high = fmpq(lower), fmpq(upper)
+        # (2) Every zero crosses in one direction, so there is one.
+        with ctx.workprec(max(_COARSE_BITS, ctx.prec // 16)):
+            _prove_unique(formula, low, high, direction)
+        # (3) Narrow it, doing most steps at low precision.
+        for bits in sorted({min(ctx.prec, bits) for bits in (_COARSE_BITS, 1024, functions.FINEST_SPECIAL)}):
+            with ctx.workprec(bits):
+                low, high = _narrow(formula, low, high, direction)
+    return arb(low).union(arb(high))

@@ -1,0 +1,87 @@
+"""The state of the evaluation. It is global, as Arb's precision is: a worker checks one claim at a time."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any, NoReturn
+
+from jurat_verifier_a.kinds.finding import Json, Refusal
+
+
+class Undefined(Refusal):
+    """An error in the sense of section 3: the statement has no meaning."""
+
+    def __init__(self, detail: str) -> None:
+        super().__init__("malformed", detail)
+
+
+class Doubt(Exception):
+    """This rung's precision does not suffice to go on."""
+
+
+class Unknown:
+    """The third truth value. It has no truth in Python's sense, so that no `if` can take it for false."""
+
+    def __bool__(self) -> NoReturn:
+        raise TypeError("unknown is neither true nor false")
+
+
+UNKNOWN = Unknown()
+Truth = bool | Unknown
+
+
+@dataclass(slots=True)
+class Cause:
+    """Where a condition came to false or unknown, or what its `digits` found."""
+
+    items: list[tuple[str, Any]] = field(default_factory=list)  # outermost first
+    relation: str = ""
+    sides: tuple[Any, ...] = ()
+    readings: dict[str, Truth] = field(default_factory=dict)
+
+
+@dataclass(slots=True)
+class Run:
+    budget: int = 0
+    steps: int = 0  # those left
+    last_rung: bool = False
+    inexact: int = 0  # grows whenever a surd or a ball is made or fetched
+    certificate: Json = field(default_factory=dict)
+    cause: Cause = field(default_factory=Cause)
+
+
+run = Run()
+
+
+def over_budget(detail: str) -> NoReturn:
+    raise Refusal("over_budget", detail)
+
+
+def spend(steps: int) -> None:
+    run.steps -= steps
+    if run.steps < 0:
+        over_budget(f"the work passes the budget of {run.budget:,} steps")
+
+
+def unknown() -> Unknown:
+    """Give the truth value of a comparison that overlaps, or abandon the rung if there is a finer one."""
+    if not run.last_rung:
+        raise Doubt("a comparison is open")
+    return UNKNOWN
+
+
+@contextmanager
+def prepaid() -> Iterator[None]:
+    """Do work whose cost has been charged as a whole."""
+    steps, run.steps = run.steps, 1 << 62
+    try:
+        yield
+    finally:
+        run.steps = steps
+
+
+def hints(member: str, most: int) -> list[Json]:
+    entries = run.certificate.get(member, [])
+    if type(entries) is not list:
+        raise Refusal("bad_certificate", f"the certificate's {member} is not a list")
+    return [entry for entry in entries[:most] if type(entry) is dict]

@@ -1,0 +1,78 @@
+"""Numbers built from rationals and square roots. Each keeps its recipe, from which its sign follows exactly."""
+
+from collections.abc import Callable, Iterator
+from operator import add, mul, neg
+from typing import Any
+
+from flint import arb, ctx, fmpq
+
+from jurat_verifier_a.kinds.statement.tower import Tower
+
+MAX_RADICALS = 8
+MAX_WEIGHT = 3_000  # a difference or a quotient weighs more here than in the specification
+MAX_HEIGHT = 1 << 21
+
+_ON_BALLS: dict[str, Callable[..., Any]] = {
+    "add": add,
+    "multiply": mul,
+    "negate": neg,
+    "invert": lambda x: 1 / x,
+    "sqrt": lambda x: x.nonnegative_part().sqrt(),
+}
+
+
+class Surd:
+    """One step on rationals and surds, inside that step's domain. Its ball may be infinite where precision is short."""
+
+    __slots__ = ("ball", "height", "operands", "radicals", "step", "weight")
+
+    def __init__(self, step: str, *operands: Any) -> None:
+        self.step = step
+        self.operands = operands
+        self.ball: arb = _ON_BALLS[step](*(x.ball if type(x) is Surd else arb(x) for x in operands))
+        self.radicals: frozenset[object] = frozenset()
+        self.weight = self.height = 1
+        for x in operands:
+            self.height += x.height if type(x) is Surd else fmpq(x).height_bits()
+        for x in {x for x in operands if type(x) is Surd}:  # a square counts its operand once
+            self.radicals |= x.radicals
+            self.weight += x.weight
+        if step == "sqrt":
+            radicand = operands[0]
+            self.radicals |= {object() if type(radicand) is Surd else str(fmpq(radicand))}
+
+    def is_tractable(self) -> bool:
+        return len(self.radicals) <= MAX_RADICALS and self.weight <= MAX_WEIGHT and self.height <= MAX_HEIGHT
+
+    def _recipe(self) -> Iterator["Surd"]:
+        """Yield each surd that this one is made of, after its own operands, which weigh less."""
+        found, waiting = {self: None}, [self]
+        while waiting:
+            for x in waiting.pop().operands:
+                if type(x) is Surd and x not in found:
+                    found[x] = None
+                    waiting.append(x)
+        return iter(sorted(found, key=lambda surd: surd.weight))
+
+    def _replayed(self, step_of: Callable[[str], Callable[..., Any]], embed: Callable[[Any], Any]) -> Any:
+        done: dict[Surd, Any] = {}
+        for surd in self._recipe():
+            done[surd] = step_of(surd.step)(*(done[x] if type(x) is Surd else embed(x) for x in surd.operands))
+        return done[self]
+
+    def sign(self) -> int:
+        if self.ball > 0 or self.ball < 0:
+            return 1 if self.ball > 0 else -1
+        tower = Tower()
+        return tower.sign(self._replayed(lambda step: getattr(tower, step), fmpq))
+
+    def nearest_integer(self) -> int:
+        """Return an integer less than 1 away."""
+        ball, bits = self.ball, ctx.prec
+        while not (ball.is_finite() and ball.rad() < 0.25):
+            bits *= 4
+            with ctx.workprec(bits):
+                ball = self._replayed(_ON_BALLS.__getitem__, arb)
+        with ctx.workprec(bits):
+            middle = ball.mid()
+        return 0 if abs(middle) < 0.25 else int((middle.fmpq() + fmpq(1, 2)).floor())
