@@ -14,7 +14,7 @@ _DECORATION = re.compile(r"```\w*|[-=_*~\s,;]*")
 _LIST_MARK = re.compile(r"(?:[*•]|[0-9]+[.)])\s+(?=[\w(\[√\"])")
 _NAME = re.compile(r"""(\w[^:=<>;"()\[\]{}\n]{0,120}):\s+""")
 _UNFINISHED = re.compile(r"(?:[-+*/^=<>:;,\\−×]|\b(?:and|or))\Z")
-_CARRIES_ON = re.compile(r"[=<>≤≥*/^+]|(?:and|or)\b")
+_CARRIES_ON = re.compile(r"[=<>≤≥*/^+]|[-−]\s|(?:and|or)\b")
 _BULLET = Unreadable("a leading '- ' may be a bullet or a minus sign; remove it, or the space after it")
 
 
