@@ -1,0 +1,42 @@
+"""Problems as data (docs/problems.md).
+
+task = Task(find("circles-square"), {"n": 26})
+[result] = session.decide([task.answer(reply)])
+objective_of(result, task.problem), result.values["beats_record"]
+"""
+
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+
+from jurat.catalogue.model import Problem, Record
+from jurat.catalogue.ranking import best, objective_of
+from jurat.catalogue.shelf import find, ids
+from jurat.catalogue.task import Task
+from jurat.errors import InputError
+from jurat.proposal import Proposal
+from jurat.readers import InputFile, ReadOptions
+from jurat.result import Result
+
+__all__ = ["Problem", "Record", "Task", "find", "ids", "objective_of", "proposals", "ranked"]
+
+
+@lru_cache(maxsize=16)
+def _task(
+    problem: Problem, settings: tuple[tuple[str, str], ...], repair: bool, floats: str | None, layout: str | None
+) -> Task:
+    """A folder's files share one task, and so one parse of its conditions."""
+    return Task(problem, dict(settings), repair=repair, floats=floats, layout=layout)
+
+
+def proposals(files: Iterable[InputFile], options: ReadOptions) -> Iterator[Proposal]:
+    settings = tuple(options.settings.items())
+    task = _task(find(options.problem or ""), settings, options.repair, options.floats, options.layout)
+    for file in files:
+        yield from task.proposals(file)
+
+
+def ranked(results: Iterable[Result], options: ReadOptions) -> Iterator[Result]:
+    problem = find(options.problem or "")
+    if problem.objective is None:
+        raise InputError(f"--top needs an objective to rank by, and {problem.id} has none")
+    return best(results, problem, options.top or 1)

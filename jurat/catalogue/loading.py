@@ -1,0 +1,164 @@
+"""From a problem file to a `Problem`."""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from jurat.catalogue import declarations
+from jurat.catalogue.formulas import Formula
+from jurat.catalogue.model import Control, Objective, Parameter, Problem, Record
+from jurat.catalogue.sections import Section
+from jurat.errors import InputError
+from jurat.readers.witnesses import Layout
+from jurat.readers.witnesses.numbers import rational
+from jurat_core.claims import Unreadable
+from jurat_core.kinds.statement.trees import MAX_BUDGET
+
+_KEYS = """version title description statement sources trusted budget include requires name_pattern parameters witness
+    layouts define conditions report objective records controls repair picture about"""
+_WORD = re.compile(r"[A-Za-z_]\w*")
+
+
+def load(path: Path) -> Problem:
+    try:
+        return _problem(Section.load(path).allow(_KEYS), path)
+    except Unreadable as error:
+        raise InputError(f"{path}: {error.cause}") from None
+
+
+def _problem(file: Section, path: Path) -> Problem:
+    if file.optional("version", int) not in (None, 1):
+        raise Unreadable("this release reads version 1 of problem files")
+    fields = declarations.fields_of(file)
+    parameters = declarations.parameters_of(file, fields)
+    names = [each.name for each in parameters] + [each.name for each in fields]
+    conditions, typing = file.named_texts("conditions"), declarations.typing_conditions(fields)
+    if not conditions:
+        raise Unreadable("a problem needs at least one condition")
+    if repeated := conditions.keys() & typing.keys():
+        raise Unreadable(f"the condition {repeated.pop()!r} is there already, from the witness's type")
+    objective, reports = _objective(file), file.named_texts("report")
+    controls = tuple(_control(entry, conditions | typing) for entry in file.entries("controls"))
+    twins = (text for control in controls for text in control.weaken.values())
+    texts = [*conditions.values(), *reports.values(), *twins, objective.text if objective else ""]
+    return Problem(
+        id=path.stem,
+        path=path,
+        title=file.text("title"),
+        description=file.text("description", ""),
+        statement=tuple(_statement(file.text("statement", file.text("title")), names)),
+        parameters=parameters,
+        requires=tuple(declarations.formula(text, names, "requires") for text in file.texts("requires")),
+        layouts=(Layout(fields), *(declarations.layout_of(entry, fields) for entry in file.entries("layouts"))),
+        guarded_layouts={
+            entry.text("name"): declarations.layout_of(entry, fields, guarded=False)
+            for entry in file.entries("layouts")
+            if "when" in entry.members
+        },
+        name_pattern=_pattern(file.optional("name_pattern", str)),
+        definitions=_definitions(file, path, texts),
+        typing=typing,
+        conditions=conditions,
+        reports=reports,
+        objective=objective,
+        records=tuple(_record(entry, parameters, objective) for entry in file.entries("records")),
+        controls=controls,
+        repair=_repair(file),
+        picture=file.named_texts("picture"),
+        trusted=file.texts("trusted"),
+        budget=_budget(file),
+        sources=file.texts("sources"),
+        about=file.table("about").members,
+    )
+
+
+def _statement(text: str, names: Sequence[str]) -> Iterator[str | Formula]:
+    """`{…}` holds a formula. Doubled braces are braces."""
+    for index, piece in enumerate(re.split(r"(\{\{|\}\}|\{[^{}]*\})", " ".join(text.split()))):
+        if index % 2 == 0 or piece in ("{{", "}}"):
+            yield piece[: 1 if index % 2 else None]
+        else:
+            yield declarations.formula(piece[1:-1], names, "statement")
+
+
+def _pattern(text: str | None) -> re.Pattern[str] | None:
+    try:
+        return None if text is None else re.compile(text)
+    except re.error as error:
+        raise Unreadable(f"name_pattern: {error}") from None
+
+
+def _budget(file: Section) -> int | None:
+    budget = file.optional("budget", int)
+    if budget is not None and not 1 <= budget <= MAX_BUDGET:
+        raise Unreadable(f"budget must be from 1 to {MAX_BUDGET:,}")
+    return budget
+
+
+def _definitions(file: Section, path: Path, texts: list[str]) -> tuple[tuple[str, str], ...]:
+    """Only the shared definitions that are used go into claims, so adding to a shared file changes no claim's id."""
+    own = file.named_texts("define")
+    shared: list[tuple[str, str]] = []
+    for name in file.texts("include"):
+        shared += Section.load(path.parent / name).allow("define").named_texts("define").items()
+    used = set(_WORD.findall(" ".join([*texts, *own.values()])))
+    kept = []
+    for head, text in reversed(shared):
+        if head.partition("(")[0].strip() in used:
+            kept.append((head, text))
+            used.update(_WORD.findall(text))
+    return (*reversed(kept), *own.items())
+
+
+def _objective(file: Section) -> Objective | None:
+    if "objective" not in file.members:
+        return None
+    entry = file.table("objective").allow("maximise minimise maximize minimize about alias")
+    senses = [key for key in entry.members if key.startswith("m")]
+    if len(senses) != 1:
+        raise Unreadable("objective needs either maximise or minimise")
+    about, alias = entry.text("about", "objective"), entry.optional("alias", str)
+    return Objective(entry.text(senses[0]), senses[0].startswith("max"), about, alias)
+
+
+def _record(entry: Section, parameters: Sequence[Parameter], objective: Objective | None) -> Record:
+    entry.allow("at value limit source date")
+    at = entry.table("at").members
+    wanted = {each.label: each for each in parameters if not each.free}
+    if at.keys() != wanted.keys():
+        raise Unreadable(f"{entry.path}.at must give just these parameters: {', '.join(wanted) or 'none'}")
+    value, limit, date = entry.printed("value"), entry.printed("limit"), entry.printed("date")
+    if date is None or (value is None) != (objective is None):
+        raise Unreadable(f"{entry.path} needs a date, and a value just if the problem has an objective")
+    for number in filter(None, (value, limit)):
+        rational(number)
+    pinned = {each.name: each.type.read(at[label]) for label, each in wanted.items()}
+    return Record(value, entry.text("source"), date, pinned, limit)
+
+
+def _control(entry: Section, conditions: dict[str, str]) -> Control:
+    entry.allow("witness set fails malformed objective weaken slow")
+    fails, weaken = entry.optional("fails", str), entry.named_texts("weaken")
+    if "witness" not in entry.members:
+        raise Unreadable(f"{entry.path}.witness is missing")
+    for label in ({fails} | weaken.keys()) - conditions.keys() - {None, "bound"}:
+        raise Unreadable(f"{entry.path} names {label!r}, which is not a condition")
+    return Control(
+        witness=entry.members["witness"],
+        settings=entry.table("set").members,
+        fails=fails,
+        malformed=entry.flag("malformed"),
+        objective=entry.printed("objective"),
+        weaken=weaken,
+        slow=entry.flag("slow"),
+    )
+
+
+def _repair(file: Section) -> str | None:
+    if (method := file.optional("repair", str)) is None:
+        return None
+    from jurat_engine.repair import METHODS
+
+    if method not in METHODS:
+        raise Unreadable(f"repair must be one of {', '.join(METHODS)}")
+    return method

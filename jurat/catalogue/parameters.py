@@ -1,0 +1,93 @@
+"""The values of a problem's parameters: pinned by the caller, else stated by the file, else the witness's own."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from jurat.catalogue.model import BOUND, CHOICE, Parameter, Problem
+from jurat.errors import InputError
+from jurat.readers.witnesses import Candidate, Values
+from jurat.readers.witnesses.numbers import rational
+from jurat_core.claims import Unreadable
+
+_LONGEST_SHOWN = 60
+
+
+class Unpinned(Unreadable):
+    """A parameter has no value and no default."""
+
+
+def shown(value: Any) -> str:
+    """Print a numeral or a list of them, cut short if it is long."""
+    text = f"[{', '.join(map(shown, value[:_LONGEST_SHOWN]))}]" if isinstance(value, list) else str(value)
+    return text if len(text) <= _LONGEST_SHOWN else f"{text[: _LONGEST_SHOWN - 10]}…{text[-9:]}"
+
+
+def _read(parameter: Parameter, value: Any) -> Any:
+    is_scalar = not parameter.type.sizes and parameter.type.base in ("integer", "rational", "symbol")
+    if isinstance(value, str) and not is_scalar:
+        value = re.split(r"[\s,x×]+", value.strip("[]() ,"))
+    return parameter.type.read(value, "decimal")
+
+
+def pinned_by(settings: Mapping[str, Any], problem: Problem) -> Values:
+    """Return the values of `--set`, by the names that conditions use."""
+    known = {parameter.label: parameter for parameter in problem.parameters}
+    bounds = [name for name in (BOUND, problem.objective.alias) if name] if problem.objective else []
+    if len(settings.keys() & bounds) > 1:
+        raise InputError(f"--set {' and '.join(bounds)} mean the same; give one")
+    pinned = {}
+    for label, value in settings.items():
+        try:
+            if label in known:
+                pinned[known[label].name] = _read(known[label], value)
+            elif label in bounds:
+                pinned[BOUND] = rational(value, "decimal")
+            elif label != CHOICE:
+                raise Unreadable(f"{problem.id} takes {', '.join([*known, *bounds]) or 'no parameters'}")
+        except Unreadable as error:
+            raise InputError(f"--set {label[:60]}: {error.cause}") from None
+    try:
+        _check(problem, pinned)
+    except Unreadable as error:
+        raise InputError(f"--set: {error.cause}") from None
+    return pinned
+
+
+def _check(problem: Problem, values: Values) -> None:
+    for test in problem.requires:
+        if test.names <= values.keys() and test(values) is not True:
+            found = ", ".join(f"{name} = {shown(values[name])}" for name in sorted(test.names))
+            raise Unreadable(f"{problem.id} needs {test.text}, but {found}")
+
+
+def _stated(problem: Problem, candidate: Candidate, name: str) -> dict[str, Any]:
+    """Return what the witness's name and the objects around it say."""
+    matches = list(problem.name_pattern.finditer(name)) if problem.name_pattern else []
+    stated: dict[str, Any] = {key: text for key, text in matches[-1].groupdict().items() if text} if matches else {}
+    for parameter in problem.parameters:
+        if key := next((key for key in parameter.keys if key in candidate.context), None):
+            stated[parameter.label] = candidate.context[key]
+    return stated
+
+
+def completed(problem: Problem, pinned: Values, candidate: Candidate, name: str) -> Values:
+    """Return the data of a claim: every parameter, any bound, and the witness."""
+    values = pinned | candidate.values
+    waiting = [parameter for parameter in problem.parameters if parameter.name not in values]
+    stated = _stated(problem, candidate, name) if waiting else {}
+    for parameter in (parameter for parameter in waiting if parameter.label in stated):
+        try:
+            values[parameter.name] = _read(parameter, stated[parameter.label])
+        except Unreadable as error:
+            raise Unreadable(f"{parameter.label}: {error.cause}", error.reason) from None
+    while waiting := [parameter for parameter in waiting if parameter.name not in values]:
+        ready = [(each, each.default) for each in waiting if each.default and each.default.names <= values.keys()]
+        if not ready:
+            lacking = [each for each in waiting if each.default is None] or waiting[:1]
+            wanted = " and ".join(f"--set {each.label}=… ({each.about or 'a parameter'})" for each in lacking)
+            raise Unpinned(f"{problem.id} needs {wanted}")
+        for parameter, default in ready:
+            values[parameter.name] = parameter.type.read(default(values))
+    _check(problem, values)
+    return values

@@ -1,0 +1,46 @@
+"""`jurat problem`."""
+
+from typing import Annotated
+
+import typer
+
+from jurat.cli.commands.verify import parse_settings
+from jurat.cli.options import HomeOption, JsonOption
+from jurat.cli.output import print_json
+from jurat.cli.terminal import plain
+from jurat.client import problems
+from jurat.runtime.session import Session
+
+app = typer.Typer(help="List the problems that --problem takes, read one, or test your own.", no_args_is_help=True)
+
+Name = Annotated[str, typer.Argument(metavar="ID", help="A problem's id or file.")]
+
+
+@app.command("list")
+def list_problems(as_json: JsonOption = False) -> None:
+    """Name every problem that comes with Jurat."""
+    for row in problems.listing():
+        if as_json:
+            print_json(row)
+        else:
+            print(
+                f"{row['id']:<28} {row['title']}" + (f" ({', '.join(row['parameters'])})" if row["parameters"] else "")
+            )
+
+
+@app.command()
+def show(
+    name: Name,
+    settings: Annotated[list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="Pin a parameter.")] = None,
+) -> None:
+    """Print a problem's task, conditions, form of answer and records."""
+    print(plain(problems.description(name, parse_settings(settings))))
+
+
+@app.command()
+def check(name: Name, home: HomeOption = None) -> None:
+    """Decide a problem's controls, and say which are wrong or missing."""
+    with Session(home) as session:
+        count, faults = problems.faults(name, session)
+    print(plain("\n".join(faults) or f"All {count} controls give the verdicts that they state."))
+    raise typer.Exit(1 if faults else 0)
