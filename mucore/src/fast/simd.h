@@ -3,7 +3,7 @@
  *   KERNELS, NAME  the mu_simd to define, and its name
  *   TARGET         the attribute that enables the instructions
  *   LANES          floats in a register
- *   TILE_TOKENS    4 or 8: tokens whose sums, two registers each, fit in registers together
+ *   TILE_SIZE      4 or 8: the most panels times tokens whose sums, two registers each, stay in registers
  */
 #include "fast.h"
 
@@ -60,7 +60,7 @@ INLINE void tile(const mu_product *p, size_t panel, size_t token, size_t panels,
 /* Take `tokens` tokens across a range of panels, with as many panels at once as the registers allow. */
 INLINE void sweep(const mu_product *p, mu_range panels, size_t token, size_t tokens, bool half)
 {
-    size_t most = tokens == 1 ? MU_PANEL_GROUP : TILE_TOKENS / tokens, panel = panels.first;
+    size_t most = tokens == 1 ? MU_PANEL_GROUP : TILE_SIZE / tokens, panel = panels.first;
     for (; most >= 4 && panel + 4 <= panels.end; panel += 4)
         tile(p, panel, token, 4, tokens, half);
     for (; most >= 2 && panel + 2 <= panels.end; panel += 2)
@@ -72,9 +72,7 @@ INLINE void sweep(const mu_product *p, mu_range panels, size_t token, size_t tok
 INLINE void multiply_as(const mu_product *p, mu_range panels, mu_range tokens, bool half)
 {
     size_t token = tokens.first;
-    for (; token + TILE_TOKENS <= tokens.end; token += TILE_TOKENS)
-        sweep(p, panels, token, TILE_TOKENS, half);
-    for (; TILE_TOKENS > 4 && token + 4 <= tokens.end; token += 4)
+    for (; token + 4 <= tokens.end; token += 4)
         sweep(p, panels, token, 4, half);
     if (tokens.end - token == 3)
         sweep(p, panels, token, 3, half);

@@ -4,9 +4,9 @@
 #define LANES 4
 #if defined(__aarch64__)
 #define NAME "neon"
-#define TILE_TOKENS 8
+#define TILE_SIZE 8
 #else
 #define NAME "sse2"
-#define TILE_TOKENS 4
+#define TILE_SIZE 4
 #endif
 #include "simd.h"
