@@ -2,13 +2,16 @@
 
 import hashlib
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 from jurat_ledger import Ledger
 
+DRIFTED = ("changed", "gone", "unreadable")
 _STREAM = "-"
+_IDS_SHOWN = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,3 +56,19 @@ def drift(ledger: Ledger) -> list[Drift]:
         state, current = look_at(path)
         found.append(Drift(path, "unchanged" if current == recorded else state, recorded, current, list(ids)))
     return sorted(found, key=lambda each: each.path)
+
+
+def state_counts(found: list[Drift]) -> dict[str, int]:
+    return {state: sum(source.state == state for source in found) for state in ("unchanged", *DRIFTED)}
+
+
+def drift_lines(found: list[Drift]) -> Iterator[str]:
+    if not found:
+        yield "No claim in this ledger came from a file."
+        return
+    for source in (each for each in found if each.state in DRIFTED):
+        ids = ", ".join(claim_id[:8] for claim_id in source.claims[:_IDS_SHOWN])
+        more = len(source.claims) - _IDS_SHOWN
+        yield f"{source.state.upper():<11}{source.path}"
+        yield f"{'':<11}was {source.recorded_sha256[:16]}, and gave {ids}" + (f" and {more:,} more" if more > 0 else "")
+    yield "Sources: " + ", ".join(f"{count:,} {state}" for state, count in state_counts(found).items() if count) + "."

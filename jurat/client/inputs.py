@@ -1,6 +1,7 @@
 """From what a caller hands over (statements, paths, folders, standard input) to proposals."""
 
 import os
+import re
 import shutil
 import sys
 import tempfile
@@ -8,9 +9,11 @@ from collections.abc import Callable, Iterable, Iterator
 from importlib import import_module
 from pathlib import Path
 
+from jurat.client.bundles import is_bundle
 from jurat.errors import InputError
 from jurat.proposal import Proposal
 from jurat.readers import InputFile, ReadOptions, read_file
+from jurat.runtime.home import Home
 from jurat_core.claims import Unreadable
 
 Input = str | os.PathLike[str]
@@ -18,6 +21,10 @@ Input = str | os.PathLike[str]
 OnError = Callable[[InputError], None]
 
 STANDARD_INPUT = Path("-")
+_NOT_CLAIMS = re.compile(
+    r"(readme|notice|copying|authors|changelog|contributing|citation|(un)?licen[cs]e(-[a-z0-9]+)*)(\.(md|txt|rst|cff))?",
+    re.IGNORECASE,
+)
 
 
 def _statement(text: str) -> Proposal:
@@ -28,11 +35,21 @@ def _statement(text: str) -> Proposal:
         return Proposal.unreadable(text, error)
 
 
+def _walk(folder: Path) -> Iterator[Path]:
+    """Yield the files that may hold claims, and bundles whole. Links to folders are not followed."""
+    for path in sorted(folder.iterdir()):
+        if path.name.startswith(".") or path.name == "__pycache__":
+            continue
+        if is_bundle(path) or (path.is_file() and not _NOT_CLAIMS.fullmatch(path.name)):
+            yield path
+        elif path.is_dir() and not path.is_symlink():
+            yield from _walk(path)
+
+
 def _paths_under(folder: Path) -> list[Path]:
-    found = (path for path in folder.rglob("*") if path.is_file())
-    paths = sorted(path for path in found if not any(part.startswith(".") for part in path.relative_to(folder).parts))
+    paths = list(_walk(folder))
     if not paths:
-        raise InputError(f"{folder}: the folder holds no files")
+        raise InputError(f"{folder}: the folder holds no files of claims")
     return paths
 
 
@@ -48,10 +65,13 @@ def _spooled(path: Path) -> Iterator[InputFile]:
         yield InputFile(Path(copy.name), "stdin" if path == STANDARD_INPUT else str(path), lasting=False)
 
 
-def _files_at(path: Path, on_error: OnError) -> Iterator[InputFile]:
+def _files_at(path: Path, on_error: OnError) -> Iterator[InputFile | Path]:
+    """A Path that is yielded is a bundle."""
     try:
         if path == STANDARD_INPUT or path.is_fifo():
             yield from _spooled(path)
+        elif is_bundle(path):
+            yield path
         elif path.is_dir():
             for inner in _paths_under(path):
                 yield from _files_at(inner, on_error)
@@ -87,11 +107,23 @@ def _read(file: InputFile, options: ReadOptions) -> Iterator[Proposal]:
     return proposals
 
 
+def _bundled(folder: Path, options: ReadOptions, on_error: OnError) -> Iterator[Proposal]:
+    from jurat.client.bundles.reading import proposal_of
+
+    try:
+        yield proposal_of(folder, Home(options.home))
+    except OSError as error:
+        on_error(InputError(f"{error.filename or folder}: {error.strerror}"))
+
+
 def proposals_of(inputs: Iterable[Input], options: ReadOptions, on_error: OnError) -> Iterator[Proposal]:
     """A `str` is a statement; anything else is a path."""
     for given in inputs:
         if isinstance(given, str):
             yield _statement(given)
         else:
-            for file in _files_at(Path(given), on_error):
-                yield from _guarded(file, options, on_error)
+            for found in _files_at(Path(given), on_error):
+                if isinstance(found, Path):
+                    yield from _bundled(found, options, on_error)
+                else:
+                    yield from _guarded(found, options, on_error)

@@ -2,6 +2,7 @@
 
 import sys
 from contextlib import nullcontext
+from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -12,6 +13,8 @@ from jurat.cli.output import print_json
 from jurat.cli.terminal import plain
 from jurat.client import export as exporting
 from jurat.client.auditing import audit_json, audit_sentences
+from jurat.client.drift import DRIFTED, drift_lines, state_counts
+from jurat.client.drift import drift as find_drift
 from jurat.client.records import all_results
 from jurat.errors import InputError
 from jurat.runtime.home import Home
@@ -19,7 +22,7 @@ from jurat_coordinator.audit import Pins
 from jurat_coordinator.audit import audit as run_audit
 from jurat_core.checkpoints import verifier_key
 
-app = typer.Typer(help="Audit or export the ledger.", no_args_is_help=True)
+app = typer.Typer(help="Audit or export the ledger, or see which of its sources have changed.", no_args_is_help=True)
 
 
 @app.command()
@@ -60,6 +63,20 @@ def export(
     as_csv = not as_json and (file_format or (out and out.suffix.lower()[1:])) == "csv"
     with out.open("w", encoding="utf-8", newline="") if out else nullcontext(sys.stdout) as stream:
         (exporting.write_csv if as_csv else exporting.write_jsonl)(all_results(ledger), stream)
+
+
+@app.command()
+def drift(home: HomeOption = None, as_json: JsonOption = False) -> None:
+    """Say which source files have changed or gone since their claims were decided. Exits with 1 if any has."""
+    found = find_drift(Home(home).read_ledger())
+    if as_json:
+        for source in found:
+            print_json(asdict(source))
+        print_json({"summary": {"counts": state_counts(found)}})
+    else:
+        for line in drift_lines(found):
+            print(plain(line))
+    raise typer.Exit(1 if any(source.state in DRIFTED for source in found) else 0)
 
 
 @app.command()

@@ -1,0 +1,40 @@
+"""`jurat bundle`."""
+
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from jurat.cli.options import HomeOption, JsonOption
+from jurat.cli.output import FLAG_NOTES, print_json
+from jurat.cli.terminal import plain, styled
+from jurat.client.bundles.writing import write_bundle
+from jurat.report.wording import clipped
+from jurat.runtime.home import Home
+from jurat_core.claims import encodable
+
+app = typer.Typer()
+
+
+@app.command()
+def bundle(
+    claim: Annotated[str, typer.Argument(metavar="ID", help="A claim's id, or its first few digits.")],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="A new or empty folder.")],
+    home: HomeOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Detach one result, with a checker that needs only Python."""
+    written = write_bundle(Home(home).read_ledger(), claim, out)
+    result, folder = written.result, encodable(str(out))
+    command = shlex.join(written.command(folder))
+    if as_json:
+        print_json(result.to_json() | {"out": folder, "checker_sha256": written.checker_sha256, "command": command})
+        return
+    print(styled(result.verdict.value, result.verdict.value), result.id[:8], plain(clipped(result.statement, 600)))
+    for theorem in result.trusted:
+        print(plain(f"Takes on trust: {theorem}"))
+    for flag in result.flags:
+        print(styled(FLAG_NOTES[flag], "alarm"))
+    print(plain(f"\nBundled in {folder}. Anyone can check it with:\n\n    {command}\n\n{written.numpy_note}"))
+    print(f"check.pyz has the SHA-256 {written.checker_sha256}")

@@ -1,0 +1,120 @@
+"""`jurat verify DIR` on a bundle. Its records are checked, and its claim decided afresh. None of its code is run."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import orjson
+
+from jurat.client.bundles import CHECKER
+from jurat.client.bundles.archive import checker_bytes
+from jurat.client.bundles.checker.contents import MISSHAPEN, BadBundle, Bundle, open_bundle, require
+from jurat.proposal import Decide, Proposal
+from jurat.readers import InputFile
+from jurat.result import Result, Verdict
+from jurat.runtime.home import Home
+from jurat_coordinator import membership
+from jurat_coordinator.consensus import conclude
+from jurat_coordinator.findings import read_vote
+from jurat_core import kinds, votes
+from jurat_core.checkpoints import Checkpoint
+from jurat_core.claims import Json, Unreadable, canonical
+
+
+def _roles(bundle: Bundle, genesis: Json) -> dict[str, str]:
+    roles: dict[str, str] = {}
+    for enrolment in bundle.of_type("enrolment"):
+        require(membership.is_by_operator(genesis, enrolment), "an enrolment is not signed by the operator")
+        roles.setdefault(enrolment["key"], enrolment["role"])
+    return roles
+
+
+def _check_signatures(bundle: Bundle) -> None:
+    (genesis,) = bundle.of_type("genesis")
+    require(Checkpoint.open(bundle.checkpoint, genesis["log"]).origin == genesis["origin"], "it mixes two logs")
+    roles = _roles(bundle, genesis)
+    require(bundle.signers() <= roles.keys(), "the verdict rests on a key that is not enrolled")
+    for pair in (bundle.votes, *orjson.loads(bundle.certificate).get("parts", ())):
+        for role in votes.ROLES:
+            signed_as = votes.open_detached(pair[role]).role
+            require(signed_as == role == roles.get(pair[role]["key"]), f"a vote is not by an enrolled key of {role}")
+
+
+def _check_record(bundle: Bundle) -> None:
+    outcome = conclude(*map(read_vote, bundle.decision["votes"]))
+    recorded = [bundle.decision["verdict"], bundle.decision["values"]]
+    require(
+        canonical([outcome.verdict, outcome.values]) == canonical(recorded), "its verdict is not what its votes give"
+    )
+    require(canonical(orjson.loads(bundle.claim)) == bundle.claim, "its claim is not in canonical form")
+
+
+def _authenticated(folder: Path) -> Bundle:
+    bundle = open_bundle(folder)
+    try:
+        _check_signatures(bundle)
+        _check_record(bundle)
+        bundle.flags()
+    except ValueError as error:
+        raise BadBundle(str(error)) from None
+    except MISSHAPEN as error:
+        raise BadBundle(f"one of its records is damaged ({error!r:.100})") from None
+    return bundle
+
+
+def _rejected(folder: Path, fault: str) -> Proposal:
+    return Proposal.unreadable(f"the bundle {folder}", Unreadable(f"this bundle is not sound: {fault}"), str(folder))
+
+
+def _remarks(folder: Path, bundle: Bundle, result: Result) -> Iterator[str]:
+    (genesis,) = bundle.of_type("genesis")
+    keys = f"operator key {genesis['operator']} and log key {genesis['log']}"
+    yield f"The bundle says {bundle.decision['verdict']}, and its hashes and signatures hold under {keys}."
+    if any(entry["key"] in bundle.signers() for entry in bundle.of_type("revocation")):
+        yield "A key that signed it has since been revoked."
+    if (bundle.label.get("statement"), bundle.label.get("trusted")) != (result.statement, list(result.trusted)):
+        yield "Its label DIFFERS from the statement printed here from its claim."
+    checker, own = folder / CHECKER, checker_bytes()
+    if checker.is_file() and checker.stat().st_size == len(own) and checker.read_bytes() == own:
+        yield f"Its {CHECKER} is the one that this Jurat builds."
+    else:
+        yield f"Its {CHECKER} is NOT the one that this Jurat builds: it is of another version, or was altered."
+
+
+def _agrees(bundle: Bundle, result: Result, home: Home) -> bool:
+    """Put a vote of the bundle's beside one of our own, under the consensus rule."""
+    if result.verdict is Verdict.REFUSED or result.basis != "proved":
+        return result.verdict.value in ("REFUSED", bundle.decision["verdict"])
+    own = home.read_ledger().decisions([result.id])[result.id][-1].body
+    return conclude(read_vote(bundle.decision["votes"][0]), read_vote(own["votes"][1])).reason is None
+
+
+def _compare(folder: Path, bundle: Bundle, home: Home, result: Result, decide: Decide) -> Iterator[Result]:
+    if not _agrees(bundle, result, home):
+        yield result
+        said = bundle.decision["verdict"]
+        yield from decide([_rejected(folder, f"it is signed as {said}, but the verifiers here find otherwise")])
+        return
+    own_detail = [f"{result.detail.removesuffix('.')}."] if result.detail else []
+    flags = tuple(dict.fromkeys([*result.flags, *bundle.flags()]))
+    yield replace(result, detail=" ".join([*own_detail, *_remarks(folder, bundle, result)]), flags=flags)
+
+
+def proposal_of(folder: Path, home: Home) -> Proposal:
+    try:
+        bundle = _authenticated(folder)
+    except BadBundle as error:
+        return _rejected(folder, str(error))
+    claim, certificate = orjson.loads(bundle.claim), orjson.loads(bundle.certificate)
+    # Votes on parts are by other keys than ours. Without them, the parts are decided again.
+    certificate.pop("parts", None)
+    if kinds.basis_of(claim["kind"]) != "proved" and not _attesters_are_ours(bundle, home):
+        certificate = None
+    source = InputFile(folder / "claim.json").source()
+    return Proposal(claim, str(folder), source, certificate, then=partial(_compare, folder, bundle, home))
+
+
+def _attesters_are_ours(bundle: Bundle, home: Home) -> bool:
+    """A stranger's attestation proves nothing here, so the model is then run again, if this home allows it."""
+    return home.ledger_file.exists() and all(map(home.read_ledger().roster().role_of, bundle.decision.get("keys", ())))
