@@ -1,9 +1,15 @@
 """Certificates for the kind `zeros`. Each form's search is a module, loaded when a claim first needs it."""
 
+from fractions import Fraction
 from importlib import import_module
 
 from jurat_core.claims import Json
+from jurat_core.kinds.zeros import PlaneMap, spell
 from jurat_engine.kinds.zeros.limits import is_searchable
+
+# The most symbols that name a set in the search for coverings, and the least growth that it can report.
+DEPTH = 14
+LEAST_GROWTH = Fraction("1.000001")
 
 _FORMS = ("census", "entropy", "fit", "system", "trend")
 
@@ -30,6 +36,19 @@ def certify_part(claim: Json, index: int) -> Json:
     return census.certify(claim, index)
 
 
-def certify_task(task: Json) -> Json:
-    """A sweep's unit of work: a claim, and for one that is split the index of a part."""
-    return certify_part(task["claim"], task["part"]) if "part" in task else certify(task["claim"])
+def cells_task(claims: list[Json]) -> list[Json]:
+    """A sweep's unit of work: the certificates of some claims that are not split."""
+    return [certify(claim) for claim in claims]
+
+
+def part_task(task: Json) -> Json:
+    return certify_part(task["claim"], task["part"])
+
+
+def entropy_task(task: Json) -> Json:
+    """Return the best claim about a map's entropy, with its certificate, which is empty if none was found."""
+    from jurat_engine.kinds.zeros.entropy import best_bound
+
+    claim = task["claim"]
+    growth, certificate = best_bound(PlaneMap.of(claim), task["depth"]) if is_searchable(claim) else (1, {})
+    return {"claim": claim | {"growth": spell(growth)} if certificate else claim, "certificate": certificate}

@@ -45,8 +45,8 @@ def horseshoe(b: Fraction, heights: tuple[int, ...]) -> Json:
     """
     frames = []
     for height, side in product(heights, (-1, 1)):
-        x, length, lean = (0.38, 0.17, b * 0.132) if height == 0 else (0.44, 0.21, b * 0.114)
-        frames.append(f"{side * x} {height} {length} 0 {side * lean:.6f} 0.6")
+        x, length, lean = (0.38, 0.17, b * 0.154) if height == 0 else (0.44, 0.21, b * 0.133)
+        frames.append(f"{side * x} {height} {length} 0 {side * lean:.6f} 0.7")
     covers = list(range(len(frames)))
     return {"complete": True, "sets": [{"frame": frame, "covers": covers, "weight": 1} for frame in frames]}
 

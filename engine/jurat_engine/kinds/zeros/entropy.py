@@ -13,13 +13,13 @@ from typing import Any
 import numpy as np
 
 from jurat_core.claims import Json
-from jurat_core.kinds.zeros import PlaneMap, entropy_claim
+from jurat_core.kinds.zeros import PlaneMap
+from jurat_engine.kinds.zeros import DEPTH
 from jurat_engine.kinds.zeros.census import Search, Unfinished
 from jurat_engine.kinds.zeros.coverings import Graph
 from jurat_engine.kinds.zeros.limits import number
 from jurat_engine.kinds.zeros.orbits import Floats, Sequences
 
-DEFAULT_DEPTH = 16
 _MOST_POINTS = 400_000
 _GROWTH_PLACES = 6
 
@@ -96,7 +96,7 @@ def _certificate(graph: Graph, weights: list[int]) -> Json:
     return {"complete": True, "sets": sets}
 
 
-def best_bound(plane_map: PlaneMap, depth: int = DEFAULT_DEPTH) -> tuple[Fraction, Json]:
+def best_bound(plane_map: PlaneMap, depth: int = DEPTH) -> tuple[Fraction, Json]:
     """Return the greatest growth found with windows of up to `depth` symbols, and its certificate."""
     best: tuple[Fraction, Json] = Fraction(1), {}
     for length in sorted({*range(2, depth, 4), depth}):
@@ -119,10 +119,3 @@ def best_bound(plane_map: PlaneMap, depth: int = DEFAULT_DEPTH) -> tuple[Fractio
 def certify(claim: Json) -> Json:
     growth, certificate = best_bound(PlaneMap.of(claim))
     return certificate if growth >= number(claim["growth"]) else {}
-
-
-def search_task(task: Json) -> Json:
-    """A sweep's unit of work: the best claim about a map, with its certificate, which is empty if none was found."""
-    plane_map = PlaneMap.of(task)
-    growth, certificate = best_bound(plane_map, task["depth"])
-    return {"claim": entropy_claim(plane_map, growth), "certificate": certificate}

@@ -19,8 +19,20 @@ def _value(coefficients: Floats, x: Floats) -> Floats:
     return total
 
 
-def _real_roots(coefficients: Floats) -> list[float]:
-    return sorted(float(root.real) for root in poly.polyroots(coefficients) if abs(root.imag) <= 1e-7 * abs(root))
+def _bound(sizes: Floats) -> float:
+    """Return a round number just past the one at which the last term outweighs the others, or one past 2^20."""
+    low, high = 2.0**-21, 2.0**21
+    while high > 1.001 * low:
+        middle = (low * high) ** 0.5
+        *others, last = (size * middle**power for power, size in enumerate(sizes.tolist()))
+        low, high = (low, middle) if last > sum(others) else (middle, high)
+    return float(f"{1.001 * high:.4g}")
+
+
+def _turns(derivative: Floats) -> list[float]:
+    """Return the real zeros within (-1, 1), or 0 if there are none."""
+    roots = poly.polyroots(derivative)
+    return sorted({round(float(root.real), 6) for root in roots if abs(root.imag) < 1e-7 and abs(root) < 0.99}) or [0.0]
 
 
 def times(matrices: Floats, columns: Floats) -> Floats:
@@ -44,16 +56,13 @@ class Sequences:
         self._second: Floats = np.abs(poly.polyder(self._first)).astype(float)
         self._next, self._last = (np.arange(period) + 1) % period, (np.arange(period) - 1) % period
 
-        excess = -np.abs(self.polynomial)
-        excess[-1] *= -1
-        excess[1] -= 1 + abs(self.b)
-        self.bound = float(f"{_real_roots(excess)[-1] * 1.002:.4g}")
-        turns = [turn for turn in _real_roots(self._first) if abs(turn) < 0.99 * self.bound] or [0.0]
-        self.cuts = sorted(
-            {round(round(turn / self.bound, 6) * self.bound + _OFF_CENTRE * self.bound, 15) for turn in turns}
-        )
+        sizes = np.abs(self.polynomial)
+        sizes[1] += 1 + abs(self.b)
+        self.bound = _bound(sizes)
+        turns = _turns(self._first * self.bound ** np.arange(len(self._first)))
+        self.cuts = [round((turn + _OFF_CENTRE) * self.bound, 15) for turn in turns]
         # Contracted boxes keep this much slack, so that rounding does not lose a zero.
-        self._slack = 1e-14 * float(_value(np.abs(excess), np.array(self.bound)))
+        self._slack = 1e-14 * float(_value(sizes, np.array(self.bound)))
 
     def slope(self, x: Floats) -> Floats:
         return _value(self._first, x)
