@@ -1,5 +1,6 @@
 """The entry point: it finds the command, and turns errors into messages and exit statuses."""
 
+import io
 import os
 import pkgutil
 import signal
@@ -63,6 +64,8 @@ def _fail(message: str, status: int) -> NoReturn:
 
 def main() -> None:
     sys.set_int_max_str_digits(0)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(128 + signal.SIGTERM))
     names = command_names()
     try:

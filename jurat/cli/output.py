@@ -55,13 +55,14 @@ def _print_row(result: Result, width: int) -> None:
     print(f"{verdict}  {styled(result.id[:8], 'dim')}  " + f"\n{_INDENT}".join(_cells(result, width)))
 
 
-def _print_all(results: Iterable[Result], tally: Tally, as_json: bool, progress: bool) -> int:
+def _print_all(results: Iterable[Result], tally: Tally | None, as_json: bool, progress: bool) -> int:
     """Return how many rows were left out."""
     width = max(40, shutil.get_terminal_size((120, 24)).columns - len(_INDENT))
     on_screen, hidden = sys.stdout.isatty(), 0
     with Bar("Verifying", "claims", progress) as bar:
         for count, result in enumerate(results, 1):
-            tally.add(result)
+            if tally is not None:
+                tally.add(result)
             plain_success = result.verdict is Verdict.CERTIFIED and not result.flags
             if on_screen and not as_json and count > _ROWS_IN_FULL and plain_success:
                 hidden += 1
@@ -79,11 +80,19 @@ def _print_all(results: Iterable[Result], tally: Tally, as_json: bool, progress:
 
 
 def print_results(
-    results: Iterable[Result], *, as_json: bool, summary: Callable[[], Json] = dict, progress: bool = True
+    results: Iterable[Result],
+    *,
+    as_json: bool,
+    summary: Callable[[], Json] = dict,
+    progress: bool = True,
+    counted: Tally | None = None,
 ) -> int:
-    """Print results as they come, then the summary, to which `summary` may add. Return the exit status."""
-    tally = Tally()
-    hidden = _print_all(results, tally, as_json, progress)
+    """Print results as they come, then the summary, to which `summary` may add. Return the exit status.
+
+    `counted` is a tally that the caller feeds, for when more is decided than is shown.
+    """
+    tally = counted or Tally()
+    hidden = _print_all(results, None if counted else tally, as_json, progress)
     if as_json:
         print_json({"summary": {"counts": tally.counts, "digest": tally.digest(), **summary()}})
     elif sum(tally.counts.values()) > 1:

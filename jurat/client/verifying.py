@@ -1,7 +1,7 @@
 """The verifying half of `jurat.Client`."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from importlib import import_module
 from typing import NoReturn, Self, TypedDict, Unpack
 
@@ -10,6 +10,8 @@ from jurat.errors import InputError
 from jurat.readers import ReadOptions
 from jurat.result import Result
 from jurat.runtime.session import Session
+
+OnResult = Callable[[Result], object]
 
 
 class Options(TypedDict, total=False):
@@ -28,6 +30,12 @@ class Options(TypedDict, total=False):
 
 def _raise(error: InputError) -> NoReturn:
     raise error
+
+
+def _heard(results: Iterable[Result], on_result: OnResult) -> Iterator[Result]:
+    for result in results:
+        on_result(result)
+        yield result
 
 
 def _check(options: Options) -> None:
@@ -73,15 +81,23 @@ class Verifying:
         )
 
     def stream(
-        self, inputs: Input | Iterable[Input], *, on_error: OnError = _raise, **options: Unpack[Options]
+        self,
+        inputs: Input | Iterable[Input],
+        *,
+        on_error: OnError = _raise,
+        on_result: OnResult | None = None,
+        **options: Unpack[Options],
     ) -> Iterator[Result]:
         """Yield the results as they are recorded, in input order and in constant memory.
 
-        A file that cannot be read raises `InputError`, unless `on_error` is given to hear of it.
+        A file that cannot be read raises `InputError`, unless `on_error` is given to hear of it. `on_result` hears
+        of every result, also of those that `top` leaves out.
         """
         read_options = self._read_options(options)
         given = [inputs] if isinstance(inputs, str | os.PathLike) else inputs
         results = self.session.decide(proposals_of(given, read_options, on_error))
+        if on_result is not None:
+            results = _heard(results, on_result)
         if read_options.top is not None:
             results = import_module("jurat.catalogue").ranked(results, read_options)
         return results

@@ -10,6 +10,7 @@ from jurat.cli.options import HomeOption, JsonOption
 from jurat.cli.output import print_results
 from jurat.cli.terminal import complain
 from jurat.errors import InputError
+from jurat.runtime.tally import Tally
 
 app = typer.Typer()
 
@@ -67,6 +68,7 @@ def verify(
     if not paths and not statements:
         raise InputError("give a file, or a statement as in: jurat verify -e '2**10 == 1024'")
     unread: list[InputError] = []
+    tally = Tally()
 
     def on_error(error: InputError) -> None:
         if not unread or str(unread[-1]) != str(error):
@@ -77,6 +79,7 @@ def verify(
         results = client.stream(
             [*(paths or ()), *(statements or ())],
             on_error=on_error,
+            on_result=tally.add,
             problem=problem,
             set=parse_settings(settings),
             repair=repair,
@@ -87,5 +90,5 @@ def verify(
             layout=layout,
             floats=floats,
         )
-        status = print_results(results, as_json=as_json)
+        status = print_results(results, as_json=as_json, counted=tally)
     raise typer.Exit(InputError.exit_status if unread else status)
