@@ -7,14 +7,15 @@ from typing import Any
 from flint import arb, ctx, fmpq
 
 from jurat_verifier_a.kinds.finding import Finding
-from jurat_verifier_a.kinds.statement.arithmetic import absolute, enclose, subtract
-from jurat_verifier_a.kinds.statement.state import Cause, Doubt, over_budget, prepaid
+from jurat_verifier_a.kinds.statement.arithmetic import absolute, enclose, sign, subtract
+from jurat_verifier_a.kinds.statement.state import Cause, Doubt, over_budget, prepaid, run
 from jurat_verifier_a.kinds.statement.values import NUMBERS, RATIONALS, Value, in_order, size
 
 MAX_EXACT_BITS = 13_000
 _MAX_MEMBERS = 100_000
 _MAX_DEPTH = 20
 _DIGITS = 55
+_MARGIN_BITS = 24
 _MAX_BINARY_EXPONENT = 3_000_000  # keeps a decimal's exponent below a million
 _SOLE_LABEL = "statement"
 
@@ -81,6 +82,9 @@ def _compared(finding: Finding, cause: Cause) -> str:
     left, right = cause.sides
     with prepaid():
         margin = absolute(subtract(left, right))
+    is_tie = sign(margin) == 0
+    if not (is_tie or run.last_rung or enclose(margin).rel_accuracy_bits() >= _MARGIN_BITS):
+        raise Doubt("the margin is known too roughly")
     for name, value in ({"value": left} if cause.relation == "digits" else {"left": left, "right": right}).items():
         give(finding, name, value)
     give(finding, "margin", margin)
@@ -91,7 +95,7 @@ def _compared(finding: Finding, cause: Cause) -> str:
         return f"the two sides agree to {digits} digits, which proves nothing"
     if cause.relation == "digits":
         return f"the value is {_brief(left, 40)}; the printed digits are off by {_brief(margin, 2)}"
-    if type(margin) is int and margin == 0:
+    if is_tie:
         return f"both sides are {_brief(left)}"
     return f"the left side is {_brief(left)} and the right {_brief(right)}: off by {_brief(margin, 2)}"
 
