@@ -2,6 +2,7 @@
 
 import keyword
 from collections.abc import Iterable, Mapping
+from functools import reduce
 
 from jurat_core.claims import Unreadable
 from jurat_core.kinds.statement import sugar
@@ -30,6 +31,7 @@ PRECEDENCE = {
 }  # fmt: skip
 PARTS_NAME = "_parts"
 
+_NESTED_DIFFERENCES = 16
 _SUPERSCRIPTS = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
 _POSTFIX = frozenset("[!⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _KEYWORDS = frozenset(keyword.kwlist)
@@ -113,8 +115,8 @@ class Parser:
         while (sign := tokens.items[tokens.at]) in ("+", "-"):
             tokens.at += 1
             terms.append((sign, self.expression(PRODUCT)))
-        if len(terms) == 1:
-            return [terms[0][0], first, terms[0][1]]
+        if len(terms) <= _NESTED_DIFFERENCES and all(sign == "-" for sign, _ in terms):  # sets have no negation
+            return reduce(lambda left, term: ["-", left, term[1]], terms, first)
         return ["+", first, *(term if sign == "+" else ["-", term] for sign, term in terms)]
 
     def _comparison(self, left: Tree) -> Tree:

@@ -1,6 +1,6 @@
 """Exhaustive searches on graphs. A set of vertices is a bit mask, and a graph is the list of its neighbourhoods.
 
-Every node of a search costs a step, so one that runs out is refused and never taken for finished.
+A node costs steps in proportion to its work, and a search that runs out is refused, never taken for finished.
 """
 
 from collections.abc import Iterator
@@ -43,7 +43,7 @@ def clique_number(graph: list[int]) -> int:
 
     def extend(size: int, candidates: int) -> None:
         nonlocal best
-        spend(1)
+        spend(1 + candidates.bit_count() // 16)
         best = max(best, size)
         coloured, uncoloured, colour = [], candidates, 0
         while uncoloured:
@@ -67,7 +67,7 @@ def clique_number(graph: list[int]) -> int:
 def independence_counts(graph: list[int]) -> tuple[int, ...]:
     @cache
     def polynomial(within: int) -> fmpz_poly:
-        spend(1)
+        spend(5 + within.bit_count() // 2)
         if not within:
             return fmpz_poly([1])
         piece = _component(graph, within)
@@ -83,7 +83,7 @@ def independence_counts(graph: list[int]) -> tuple[int, ...]:
 def colourable(graph: list[int], colours: int) -> bool:
     def extend(uncoloured: int, barred: tuple[int, ...]) -> bool:
         """`barred` holds, for each colour in use, the vertices next to one of that colour."""
-        spend(1)
+        spend(1 + uncoloured.bit_count() * (4 + len(barred)) // 16)
         if not uncoloured:
             return True
 
@@ -128,7 +128,7 @@ def hamiltonian_cycles(graph: list[int], most: int) -> int:
     start = min(range(len(graph)), key=lambda v: graph[v].bit_count())
 
     def completions(end: int, unvisited: int, closers: int, wanted: int) -> int:
-        spend(1)
+        spend(1 + unvisited.bit_count() // 4)
         if not unvisited:
             return closers >> end & 1
         if not closers & unvisited or _is_hopeless(graph, unvisited, 1 << start | 1 << end):
