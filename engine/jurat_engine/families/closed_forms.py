@@ -121,11 +121,11 @@ def describe(form: str, stated: list[str], decimal: str | None) -> Json:
     import mpmath
 
     with mpmath.workdps(_COMPARED_DIGITS + 20):
-        value = _magnitude(form)
+        value = magnitude(form)
         if value is None:
             return {"stated": next((text for text in stated if tree_of(text) == tree_of(form)), None), "power": None}
         power = None if decimal is None else int(mpmath.nint(mpmath.log10(mpmath.mpf(decimal) / value)))
-        return {"stated": next((text for text in stated if _is_scaled(_magnitude(text), value)), None), "power": power}
+        return {"stated": next((text for text in stated if _is_scaled(magnitude(text), value)), None), "power": power}
 
 
 def _is_scaled(x: Any, y: Any) -> bool:
@@ -135,7 +135,7 @@ def _is_scaled(x: Any, y: Any) -> bool:
     return shift is not None and abs(shift - mpmath.nint(shift)) < mpmath.mpf(10) ** -_COMPARED_DIGITS
 
 
-def _magnitude(text: str) -> Any:
+def magnitude(text: str) -> Any:
     """Return None for a formula that is 0, or is more than the plain functions of moderate numbers."""
     try:
         return abs(_value(tree_of(text))) or None
