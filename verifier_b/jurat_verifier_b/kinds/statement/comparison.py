@@ -1,0 +1,108 @@
+"""Order, equality and membership (statement-builtins.md, "Comparison")."""
+
+import operator
+from collections.abc import Callable
+
+from .rational import RATIONALS
+from .run import Run, error
+from .values import TRUTHS, FiniteSet, List, Real, Truth, Value, a_list, check_plain, is_number, number, read
+
+Relation = Callable[[Value, Value], bool]
+
+
+def _order(holds: Relation) -> Callable[[Run, Value, Value], Truth]:
+    def compare(run: Run, a: Value, b: Value) -> Truth:
+        if type(a) is int and type(b) is int:
+            return holds(a, b)
+        if type(a) in RATIONALS and type(b) in RATIONALS:
+            return holds(a.numerator * b.denominator, b.numerator * a.denominator)
+        if type(a) is FiniteSet and type(b) is FiniteSet:
+            run.spend(min(len(a), len(b)))
+            return holds(a, b)
+        return _compare_reals(run, holds, number(a), number(b))
+
+    return compare
+
+
+less = _order(operator.lt)
+at_most = _order(operator.le)
+greater = _order(operator.gt)
+at_least = _order(operator.ge)
+
+
+def equal(run: Run, a: Value, b: Value) -> Truth:
+    """`==`."""
+    if type(a) in RATIONALS and type(b) in RATIONALS:
+        return bool(a == b)
+    if _sort(a) != _sort(b):
+        raise error(f"a {_sort(a)} cannot be compared with a {_sort(b)}")
+    if type(a) in TRUTHS:
+        return None if a is None or b is None else a is b
+    return _same(run, a, b)
+
+
+def unequal(run: Run, a: Value, b: Value) -> Truth:
+    """`!=`."""
+    result = equal(run, a, b)
+    return None if result is None else not result
+
+
+def is_member(run: Run, x: Value, source: Value) -> Truth:
+    """`in`."""
+    if type(source) is FiniteSet:
+        check_plain(run, (x,))
+        return x in source
+    if type(x) in TRUTHS:
+        a_list(source)
+        return False
+    members = read(run, source)
+    if type(x) in RATIONALS and RATIONALS.issuperset(map(type, members)):
+        return x in members
+    outcome: Truth = False
+    for member in members:
+        result = _same(run, x, member)
+        if result:
+            return True
+        if result is None:
+            outcome = None
+    return outcome
+
+
+def _sort(value: Value) -> str:
+    if type(value) in TRUTHS:
+        return "truth value"
+    return "list" if type(value) is tuple else "set" if type(value) is FiniteSet else "number or polynomial"
+
+
+def _same(run: Run, a: Value, b: Value) -> Truth:
+    """Equality inside lists, where values of different sorts are unequal."""
+    if isinstance(a, Real) or isinstance(b, Real):
+        return _compare_reals(run, operator.eq, a, b) if is_number(a) and is_number(b) else False
+    if type(a) is not type(b):
+        return False
+    if type(a) is tuple:
+        return len(a) == len(b) and _same_members(run, a, b)
+    if type(a) is FiniteSet and len(a) == len(b):
+        run.spend(len(a))
+    return bool(a == b)
+
+
+def _same_members(run: Run, a: List, b: List) -> Truth:
+    run.spend(len(a))
+    if RATIONALS.issuperset(map(type, a + b)):
+        return a == b
+    outcome: Truth = True
+    for x, y in zip(a, b, strict=True):
+        result = _same(run, x, y)
+        if result is False:
+            return False
+        if result is None:
+            outcome = None
+    return outcome
+
+
+def _compare_reals(run: Run, holds: Relation, a: Value, b: Value) -> Truth:
+    from .reals.numbers import order
+
+    sign = order(a, b, run.bits)
+    return run.unknown() if sign is None else holds(sign, 0)
