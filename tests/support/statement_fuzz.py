@@ -35,13 +35,15 @@ _CHOICES = {
 }
 
 
+def _mostly(rng, sort):
+    return rng.choice(_ANY) if rng.random() < 0.01 else sort
+
+
 def expression(rng, sort, depth):
-    if rng.random() < 0.01:
-        sort = rng.choice(_ANY)
     leaves, branches = _CHOICES[sort]
     form = rng.choice(leaves if depth == 0 or rng.random() < 0.15 else branches)
     first, *rest = form.replace("@", f"v{depth}").replace("#", f"v{depth}").split("$")
-    return first + "".join(expression(rng, piece[0], depth - 1) + piece[1:] for piece in rest)
+    return first + "".join(expression(rng, _mostly(rng, piece[0]), depth - 1) + piece[1:] for piece in rest)
 
 
 def statement(rng):
