@@ -9,14 +9,12 @@ from jurat.client.drift import state_of
 from jurat.client.records import recorded_result, resolve
 from jurat.report import wording
 from jurat.report.history import Reruns, code_of, findings_of
+from jurat.report.values import Row, value_rows
 from jurat_core.claims import Json
 from jurat_ledger import Entry, Ledger
 from jurat_ledger.decisions import Standing
 
-Row = tuple[str, str]
-
 _MOST_SIGHTINGS = 20
-_LONGEST_VALUE = 400
 _STATES = {
     None: "a stream, which was not kept",
     "unchanged": "unchanged since",
@@ -56,23 +54,6 @@ def dossier(ledger: Ledger, prefix: str) -> Json:
             "earlier": [_hearing(ledger, entry) for entry in earlier],
             "reruns": reruns.of(last.number, claim_id),
         }
-
-
-def value_text(value: object) -> str:
-    if isinstance(value, dict) and value.keys() == {"lower", "upper"}:
-        return f"between {value_text(value['lower'])} and {value_text(value['upper'])}"
-    if isinstance(value, dict):
-        return ", ".join(f"{name} = {value_text(member)}" for name, member in value.items())
-    text = value if isinstance(value, str) else orjson.dumps(value).decode().replace('"', "").replace(",", ", ")
-    return wording.clipped(text, _LONGEST_VALUE)
-
-
-def value_rows(values: Json) -> Iterator[Row]:
-    for name, value in values.items():
-        if isinstance(value, list) and 0 < len(value) <= 5 and all(isinstance(each, dict) for each in value):
-            yield from ((name, value_text(each)) for each in value)
-        else:
-            yield name, value_text(value)
 
 
 def _vote_text(vote: Json) -> str:

@@ -9,7 +9,8 @@ import typer
 from jurat.cli.options import HomeOption, JsonOption
 from jurat.cli.output import FLAG_NOTES, print_json
 from jurat.cli.terminal import plain, styled
-from jurat.report.explanation import Row, dossier, paragraphs
+from jurat.report.explanation import dossier, paragraphs
+from jurat.report.values import Row
 from jurat.report.wording import clipped
 from jurat.runtime.home import Home
 

@@ -8,10 +8,14 @@ To add one, for a kind or for a problem, put a module in this folder with
 
 It is called for CERTIFIED and REFUTED claims of that kind, and returns None, quickly, for those that it does not draw.
 `about` is what was recorded beside the claim: `Proposal.about`, where a problem leaves its name.
+
+A module may also have `draw_certificate(claim, result, certificate)`, for what only the certificate holds, and
+`draw_campaign(cells)`, which yields pictures of the claims and results of one campaign, refused ones too.
 """
 
 import pkgutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import cache
 from importlib import import_module
 from types import ModuleType
@@ -30,13 +34,24 @@ def _modules(kind: str) -> list[ModuleType]:
     return [module for module in modules if kind == module.KIND]
 
 
-def pictures_of(claim: Json, result: Result, about: Json) -> Iterator[Plot]:
+def pictures_of(claim: Json, result: Result, about: Json, certificate: Callable[[], Json] = dict) -> list[Plot]:
     if result.verdict is Verdict.REFUSED:
-        return
+        return []
+    plots = []
     for module in _modules(result.kind):
-        try:
-            plot = module.draw(claim, result, about)
-        except _UNDRAWABLE:
-            continue
-        if plot is not None:
-            yield plot
+        with suppress(*_UNDRAWABLE):
+            plots.append(module.draw(claim, result, about))
+            if hasattr(module, "draw_certificate"):
+                plots.append(module.draw_certificate(claim, result, certificate()))
+    return [plot for plot in plots if plot is not None]
+
+
+def draws_campaigns(kind: str) -> bool:
+    return any(hasattr(module, "draw_campaign") for module in _modules(kind))
+
+
+def pictures_of_campaign(kind: str, cells: list[tuple[Json, Result]]) -> Iterator[Plot]:
+    for module in _modules(kind):
+        if hasattr(module, "draw_campaign"):
+            with suppress(*_UNDRAWABLE):
+                yield from module.draw_campaign(cells)

@@ -1,0 +1,94 @@
+"""The claims of a report, one at a time, and their totals."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import orjson
+
+from jurat.client.records import is_part
+from jurat.report.survey import Survey, readable_entries
+from jurat.report.wording import clipped
+from jurat.result import Result
+from jurat.runtime.results import result_of
+from jurat_coordinator.audit.faults import DAMAGE
+from jurat_core.claims import Json
+from jurat_ledger import Entry, Ledger
+from jurat_ledger.decisions import Standing
+
+VERDICTS = ("certified", "refuted", "refused")
+
+_MOST_EXAMPLES = 10
+_MOST_FLAGGED = 50
+_LONGEST_BRIEF = 240
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    decision: Entry
+    claim: Json
+    result: Result
+
+
+def case_of(ledger: Ledger, standing: Standing, decision: Entry) -> Case:
+    claim = orjson.loads(ledger.claim(decision.number))
+    return Case(decision, claim, result_of(decision.body, claim, standing.flags(decision.body)))
+
+
+def brief(result: Result) -> Json:
+    texts = {name: clipped(str(getattr(result, name)), _LONGEST_BRIEF) for name in ("name", "statement", "detail")}
+    return {
+        "id": str(result.id),
+        **texts,
+        "verdict": result.verdict.value,
+        "reason": result.reason and str(result.reason),
+        "basis": result.basis,
+        "trusted": [clipped(theorem, _LONGEST_BRIEF) for theorem in result.trusted[:_MOST_EXAMPLES]],
+        "flags": list(result.flags),
+    }
+
+
+class Totals:
+    def __init__(self) -> None:
+        self.counts = dict.fromkeys(VERDICTS, 0)
+        self.kinds: dict[str, dict[str, int]] = defaultdict(lambda: dict.fromkeys(VERDICTS, 0))
+        self.reasons: Counter[str] = Counter()
+        self.flags: Counter[str] = Counter()
+        self.trusted: Counter[str] = Counter()
+        self.examples: dict[str, list[Json]] = {verdict: [] for verdict in VERDICTS}
+        self.disputes: list[Json] = []
+        self.parts = self.attested = 0
+
+    def add(self, result: Result) -> None:
+        verdict = result.verdict.value.lower()
+        self.counts[verdict] += 1
+        self.kinds[str(result.kind)][verdict] += 1
+        if verdict == "refused":
+            self.reasons[str(result.reason)] += 1
+        else:
+            self.attested += result.basis == "attested"
+            for theorem in result.trusted:
+                self.trusted[theorem] += 1
+        for flag in result.flags:
+            self.flags[flag] += 1
+        if len(self.examples[verdict]) < _MOST_EXAMPLES:
+            self.examples[verdict].append(brief(result))
+        if "disputed" in result.flags and len(self.disputes) < _MOST_FLAGGED:
+            self.disputes.append(brief(result))
+
+
+def standing_cases(ledger: Ledger, survey: Survey, totals: Totals) -> Iterator[Case]:
+    """Yield each claim with the decision that stands, and count it. Parts and damaged entries are left out."""
+    standing = Standing(ledger, survey.roster)
+    for entry in readable_entries(ledger):
+        try:
+            if entry.body["type"] != "decision" or survey.latest[entry.body["claim"]] != entry.number:
+                continue
+            if is_part(entry):
+                totals.parts += 1
+                continue
+            case = case_of(ledger, standing, entry)
+            totals.add(case.result)
+        except DAMAGE:
+            continue
+        yield case

@@ -1,0 +1,92 @@
+"""The files that the page loads as they are needed: rows to search, and details to open.
+
+They are scripts and not JSON, since a page that is opened from disk may load nothing else.
+"""
+
+from contextlib import suppress
+from pathlib import Path
+
+import orjson
+
+from jurat.report.album import Album
+from jurat.report.claims import Case
+from jurat.report.history import findings_of
+from jurat.report.survey import Survey
+from jurat.report.values import finding_view, value_rows
+from jurat.report.wording import clipped
+from jurat_coordinator.audit.faults import DAMAGE
+from jurat_core.claims import Json
+from jurat_ledger import Ledger
+
+CLAIMS_IN_A_FILE = 500
+_LONGEST_ROW_TEXT = 200
+_LONGEST_TEXT = 4000
+_MOST_EARLIER = 10
+
+
+def _row(case: Case, abouts: list[Json]) -> list[object]:
+    """The order of the fields is that of `rowOf` in report.js."""
+    result = case.result
+    why = clipped(result.detail, _LONGEST_ROW_TEXT) if result.verdict.value != "CERTIFIED" else ""
+    tags = [about["campaign"] for about in abouts if "campaign" in about]
+    tags += [clipped(about["name"], _LONGEST_ROW_TEXT) for about in abouts[1:] if "name" in about]
+    name, statement = clipped(result.name, _LONGEST_ROW_TEXT), clipped(result.statement, _LONGEST_ROW_TEXT)
+    trusted = clipped("; ".join(result.trusted), _LONGEST_ROW_TEXT)
+    marks = [*result.flags, "attested"] if result.basis == "attested" else result.flags
+    return [result.id, result.verdict.value, result.kind, name, statement, result.reason, why, marks, trusted, tags]
+
+
+def _hearing(decision: Json) -> list[Json]:
+    findings = findings_of(decision)
+    if decision["verdict"] == "REFUSED":
+        return [finding_view(finding) for finding in findings]
+    return [{"verdict": each["verdict"], "detail": clipped(each.get("detail", ""), _LONGEST_TEXT)} for each in findings]
+
+
+def _details(ledger: Ledger, survey: Survey, case: Case, abouts: list[Json]) -> Json:
+    result, (number, body) = case.result, case.decision
+    earlier = [ledger.entry(each) for each in survey.earlier.get(result.id, [])[:_MOST_EARLIER]]
+    details = {
+        "entry": number,
+        "statement": len(result.statement) > _LONGEST_ROW_TEXT and clipped(result.statement, _LONGEST_TEXT),
+        "detail": clipped(result.detail, _LONGEST_TEXT),
+        "values": list(value_rows(result.values)),
+        "trusted": result.trusted,
+        "findings": _hearing(body),
+        "sources": [about["source"] for about in abouts if "source" in about],
+        "reruns": survey.reruns.agreed and survey.reruns.of(number, result.id),
+        "earlier": [
+            {"entry": at, "verdict": each["verdict"], "reason": each["reason"], "findings": _hearing(each)}
+            for at, each in earlier
+        ],
+    }
+    return {name: member for name, member in details.items() if member}
+
+
+class Listing:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._rows: list[list[object]] = []
+        self._details: list[Json] = []
+        self.files = 0
+        self.album = Album(folder)
+
+    def add(self, ledger: Ledger, survey: Survey, case: Case) -> None:
+        with suppress(*DAMAGE):
+            abouts = [case.decision.body["about"], *survey.sightings.get(case.result.id, ())]
+            row, details = _row(case, abouts), _details(ledger, survey, case, abouts)
+            if pictures := self.album.add(ledger, case, abouts):
+                details["pictures"] = pictures
+            self._rows.append(row)
+            self._details.append(details)
+        if len(self._rows) == CLAIMS_IN_A_FILE:
+            self.flush()
+
+    def flush(self) -> None:
+        if not self._rows:
+            return
+        for name, items in (("rows", self._rows), ("details", self._details)):
+            script = b'received("%s-%d",%s)' % (name.encode(), self.files, orjson.dumps(items))
+            (self._folder / f"{name}-{self.files}.js").write_bytes(script)
+        self.files += 1
+        self._rows, self._details = [], []
