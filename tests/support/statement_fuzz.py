@@ -4,7 +4,7 @@ _ANY = "NIBLSRP"  # number, integer, truth, list of integers, set, real, polynom
 
 # In a form, `$` and a sort stands for a subexpression, and `@` for a new variable, which `#` then names.
 _FORMS = {
-    "I": """0 | 1 | -1 | 2 | 3 | 7 | 12 || ($I + $I) | ($I - $I) | ($I*$I) | ($I // $I) | ($I % $I) | ($I)**2
+    "I": """0 | 1 | (0 - 1) | 2 | 3 | 7 | 12 || ($I + $I) | ($I - $I) | ($I*$I) | ($I // $I) | ($I % $I) | ($I)**2
         | abs($I) | floor($N) | ceil($N) | floor($R) | gcd($L) | lcm($L) | len($L) | len($S) | $L[$I]
         | isqrt($I) | numerator($N) | denominator($N) | binomial($I, $I) | pow($I, $I, $I) | bit_count($I)
         | degree($P) | sum(@*$I for # in $L) | fold(lambda a, @: 2*a - #, $S, $I) | ($I if $B else $I)

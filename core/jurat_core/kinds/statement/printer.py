@@ -55,7 +55,7 @@ def text_of(tree: Tree) -> str:
 
 
 def _clauses(claim: Json) -> Iterator[str]:
-    for name, value in claim.get("data", {}).items():
+    for name, value in sorted(claim.get("data", {}).items()):
         yield f"{name} := {_datum(value)}"
     for name, tree in claim.get("define", ()):
         if operation(tree) == "lambda":

@@ -29,6 +29,7 @@ from jurat_verifier_a.kinds.statement.values import (
 )
 
 MAX_REAL_EXPONENT = 1 << 20
+_RUN_BITS = 1 << 14
 
 
 def finite(ball: arb) -> arb:
@@ -201,14 +202,16 @@ def total(terms: Iterable[Value]) -> Value:
 
 
 def product(factors: Iterable[Value]) -> Value:
-    exact, rest = fmpq(1), None
+    """Multiply rationals in runs, so that a long product is not touched for every small factor."""
+    exact, recent, rest = fmpq(1), fmpq(1), None
     for factor in factors:
-        if type(factor) in RATIONALS:
-            exact *= factor
-            admit_bits(exact.height_bits())
-        else:
+        if type(factor) not in RATIONALS:
             rest = _term(factor) if rest is None else multiply(rest, factor)
-    return paid(exact) if rest is None else multiply(rest, paid(exact))
+        elif (recent := recent * factor).height_bits() > _RUN_BITS:
+            exact, recent = exact * recent, fmpq(1)
+            admit_bits(exact.height_bits())
+    result = paid(exact * recent)
+    return result if rest is None else multiply(rest, result)
 
 
 def _dot(a: Value, b: Value) -> Value:
