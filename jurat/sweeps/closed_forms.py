@@ -79,7 +79,8 @@ def _test_relations(findings: "_Findings", constants: list[Constant], relations:
     if relations == "auto" and len(constants) > _SEARCHED_BY_DEFAULT:
         campaign.remark(f"--relations on would search for integer relations for {len(constants):,} more constants.")
     elif relations != "off":
-        proposed = list(_proposed(campaign, constants))
+        tested = set(family.vocabulary())
+        proposed = [[form for form in forms if form not in tested] for forms in _proposed(campaign, constants)]
         hopeful = [constant for constant, forms in zip(constants, proposed, strict=True) if forms]
         yield from findings.test(hopeful, list(dict.fromkeys(chain.from_iterable(proposed))), "verifying relations")
 

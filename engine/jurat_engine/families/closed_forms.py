@@ -84,7 +84,7 @@ def _related_forms(x: Any, digits: int) -> Iterator[str]:
         yield _over(str(-found[1]), found[0])
     if found := _relation([x * x, x, 1], digits):
         a, b, c = found
-        if a:
+        if a and b * b > 4 * a * c:
             yield _over(_linear(-b, 1 if 2 * a * x + b > 0 else -1, f"sqrt({b * b - 4 * a * c})"), 2 * a)
     values = {constant: _value(tree_of(constant)) for constant in _RELATED}
     for constant, k in values.items():
@@ -118,6 +118,9 @@ def _relation(numbers: list[Any], digits: int) -> list[int] | None:
 
 def describe(form: str, stated: list[str], decimal: str | None) -> Json:
     """Say which stated formula a form is, up to a power of ten, and what power of ten takes it to the constant."""
+    if not stated and decimal is None:
+        return {"stated": None, "power": None}
+
     import mpmath
 
     with mpmath.workdps(_COMPARED_DIGITS + 20):

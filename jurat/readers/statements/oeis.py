@@ -67,7 +67,7 @@ def records(lines: Iterable[str]) -> Iterator[Record]:
             yield record
             record = None
         record = record or Record(number)
-        record.lines.setdefault(letter, []).append(text.strip())
+        record.lines.setdefault(letter, []).append(" ".join(text.split()))
     if record is not None:
         yield record
 

@@ -77,6 +77,6 @@ def _equation(left: str, right: str, in_cents: bool, goes_on: bool) -> Equation:
         unit = "cents" if in_cents else "a percentage"
         readings[f"with its left side as {unit}"] = f"{a}=100*({b})"
         readings[f"with its right side as {unit}"] = f"100*({a})={b}"
-    if re.fullmatch(r"[0-9]*\.[0-9]+", b) and re.search(r"[./]", a):
+    if re.fullmatch(_NUMBER, b) and re.search(r"[./]", a):
         readings["to the places printed"] = f'digits({a}, "{b}")'
     return Equation(f"{a}={b}", readings)

@@ -35,7 +35,7 @@ def _rows(file: InputFile, heading: Heading) -> Iterator[tuple[Row, list[str]]]:
         for cells in reader:
             while cells and not cells[-1].strip():
                 cells.pop()
-            is_comment = len(cells) == 1 and cells[0].startswith("#")
+            is_comment = len(cells) == 1 and cells[0].startswith(("#", "```"))
             if any(cell.strip("-: ") for cell in cells) and not is_comment:
                 yield Row(file, f"line {line}"), cells
             line = heading.line + reader.line_num + 1
