@@ -7,7 +7,7 @@ COMPILE := $(BIN)/python -m compileall -q jurat */jurat_*/
 # The C core is compiled at install, so a change to it installs again.
 PACKAGING := pyproject.toml constraints.txt setup.py $(shell find mucore/src -name '*.[ch]')
 
-.PHONY: demo test test-slow test-faults test-long lint stubs proofs faults mutants fuzz benchmarks constraints
+.PHONY: demo test test-slow test-docs test-faults test-long lint stubs proofs faults mutants fuzz benchmarks constraints
 
 demo: $(VENV)/installed  ## A real sweep and three audits
 	@JURAT=$(BIN)/jurat sh examples/demo.sh
@@ -17,6 +17,9 @@ test: $(VENV)/installed-dev  ## The tests, in under ten minutes
 
 test-slow: $(VENV)/installed-dev  ## The tests that need minutes, a model or more tools
 	$(BIN)/pytest --quiet -m slow
+
+test-docs: $(VENV)/installed-dev  ## The manual's examples, and installing from a wheel and a git URL
+	$(BIN)/pytest --quiet --numprocesses 2 -m docs
 
 test-faults: $(VENV)/installed-dev  ## Each fault once, and one round of random ones, on separate hosts; needs root
 	$(BIN)/pytest --quiet -rs -m faults

@@ -97,7 +97,7 @@ def embedded_plan(home: Home) -> Plan:
 
 
 class Supervisor:
-    """A handle on the process that runs a plan. Only the process that started it can end it."""
+    """A handle on the process that runs a plan."""
 
     def __init__(self, home: Home, plan: Plan) -> None:
         self._home = home
@@ -125,6 +125,5 @@ class Supervisor:
         return causes[-1] if causes else "they were ended from outside"
 
     def stop(self) -> None:
-        if os.getpid() == self._owner:
-            self._process.terminate()
-            self._process.communicate()
+        self._process.terminate()
+        self._process.communicate()

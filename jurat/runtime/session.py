@@ -44,6 +44,7 @@ class Session:
         self.home = home if isinstance(home, Home) else Home(home)
         self._supervisor: services.Supervisor | None = None
         self._closed = False
+        self._owner = os.getpid()
         # What certifiers keep for the length of the session, such as a loaded model.
         self.exits = ExitStack()
         # The engine's libraries keep their precision in globals.
@@ -62,6 +63,9 @@ class Session:
         self.close()
 
     def close(self) -> None:
+        """A forked child that closes its copy leaves the parent's services running."""
+        if os.getpid() != self._owner:
+            return
         self.exits.close()
         if self._supervisor is not None and not self._closed:
             self._supervisor.stop()

@@ -126,16 +126,14 @@ def partition_and_heal(site, sweep, arguments):
 
 
 def fill_the_disk(site, sweep, arguments):
-    filler = site.head.home / "filler"
+    """The command is held meanwhile. The write-ahead log is emptied first, since it would reuse its own space."""
+    sweep.send_signal(signal.SIGSTOP)
+    connection, filler = site.ledger.database.connection, site.head.home / "filler"
+    wait_until(lambda: not connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0])
     with suppress(OSError), filler.open("wb", buffering=0) as stream:
         while stream.write(bytes(1 << 20)):
             pass
-    # The write-ahead log reuses its space, so it is emptied and that space is taken too.
-    with suppress(Exception):
-        site.ledger.database.connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-    with suppress(OSError), filler.open("ab", buffering=0) as stream:
-        while stream.write(bytes(4096)):
-            pass
+    sweep.send_signal(signal.SIGCONT)
     sweep.wait()
     filler.unlink()
     return True
@@ -174,7 +172,7 @@ def site(tmp_path_factory):
         pytest.skip(reason)
     folder = tmp_path_factory.mktemp("site")
     (folder / "head").mkdir()
-    subprocess.run(["mount", "-t", "tmpfs", "-o", "size=512m", "tmpfs", folder / "head"], check=True)
+    subprocess.run(["mount", "-t", "tmpfs", "-o", "size=256m", "tmpfs", folder / "head"], check=True)
     try:
         with network(folder, ["head", "one", "two", "spare"]) as hosts, jurat.Client(folder / "calm") as calm:
             made = Site(hosts, calm)
