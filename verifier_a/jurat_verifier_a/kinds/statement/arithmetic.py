@@ -42,13 +42,8 @@ def enclose(x: Value) -> arb:
     return x if type(x) is arb else finite(x.ball) if type(x) is Surd else arb(number(x))
 
 
-def surd(step: str, *operands: Value) -> Value:
-    made = Surd(step, *operands)
-    return made if made.is_tractable() else finite(made.ball)
-
-
 def sign(x: Value) -> int | None:
-    """Return None for a ball that touches 0, even if it is the point 0."""
+    """Return None if all that is known is an enclosure that touches 0, even if it is the point 0."""
     if type(x) is Surd:
         return x.sign()
     if number(x) > 0:
@@ -78,7 +73,7 @@ def add(a: Value, b: Value) -> Value:
     if type(a) in RATIONALS and type(b) in RATIONALS:
         return paid(a + b)
     if type(a) in NUMBERS and type(b) in NUMBERS:
-        return enclose(a) + enclose(b) if arb in (type(a), type(b)) else surd("add", a, b)
+        return enclose(a) + enclose(b) if arb in (type(a), type(b)) else Surd("add", a, b)
     if type(a) is tuple and type(b) is tuple:
         admit_members(len(a) + len(b))
         return a + b
@@ -87,7 +82,7 @@ def add(a: Value, b: Value) -> Value:
 
 def negate(x: Value) -> Value:
     if type(x) is Surd:
-        return surd("negate", x)
+        return Surd("negate", x)
     return -x if type(x) is fmpq_mpoly else -number(x)
 
 
@@ -111,7 +106,7 @@ def multiply(a: Value, b: Value) -> Value:
     if type(a) in RATIONALS and type(b) in RATIONALS:
         return paid(a * b)
     if type(a) in NUMBERS and type(b) in NUMBERS:
-        return enclose(a) * enclose(b) if arb in (type(a), type(b)) else surd("multiply", a, b)
+        return enclose(a) * enclose(b) if arb in (type(a), type(b)) else Surd("multiply", a, b)
     return polynomials.multiply(a, b) if _are_polynomials(a, b) else _unsuited("multiply", a, b)
 
 
@@ -124,7 +119,7 @@ def _divisor(x: Value) -> Value:
 def invert(x: Value) -> Value:
     if type(_divisor(x)) in RATIONALS:
         return paid(1 / fmpq(x))
-    return finite(1 / x) if type(x) is arb else surd("invert", x)
+    return finite(1 / x) if type(x) is arb else Surd("invert", x)
 
 
 def divide(a: Value, b: Value) -> Value:
@@ -166,17 +161,19 @@ def integer_power(base: Value, exponent: int) -> Value:
 
 def absolute(x: Value) -> Value:
     if type(x) is Surd:
-        return negate(x) if x.sign() < 0 else x
+        side = x.sign()
+        return Surd("abs", x) if side is None else negate(x) if side < 0 else x
     return abs(number(x))
 
 
 def floor(x: Value) -> int:
     if type(x) in RATIONALS:
         return x if type(x) is int else int(x.floor())
-    if type(x) is Surd:
+    if type(x) is Surd and x.operands:
         nearest = x.nearest_integer()
-        return nearest - (Surd("add", x, -nearest).sign() < 0)
-    whole = None if number(x).contains_integer() else x.floor().unique_fmpz()
+        return nearest - (known_sign(Surd("add", x, -nearest), "the operand of floor") < 0)
+    ball = enclose(x)
+    whole = None if ball.contains_integer() else ball.floor().unique_fmpz()
     if whole is None:
         raise Doubt("a number cannot be told from an integer")
     return int(whole)

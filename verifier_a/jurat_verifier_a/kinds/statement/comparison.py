@@ -124,16 +124,13 @@ def _extreme(items: Iterable[Value], least: bool) -> Value:
     types = set(map(type, numbers))
     if types <= RATIONALS:
         return min(numbers) if least else max(numbers)
-    if arb not in types:
-        best = numbers[0]
-        for x in numbers[1:]:
-            side = sign(subtract(x, best))
-            if side is None:  # too many radicals: fall back on enclosures
-                break
-            best = x if side == (-1 if least else 1) else best
-        else:
-            return best
-    return reduce(arb.min if least else arb.max, map(enclose, numbers))
+    if arb in types:
+        return reduce(arb.min if least else arb.max, map(enclose, numbers))
+    best = numbers[0]
+    for x in numbers[1:]:
+        if settled(less(x, best) if least else less(best, x)):
+            best = x
+    return best
 
 
 def minimum(items: Iterable[Value]) -> Value:

@@ -13,7 +13,6 @@ from jurat_verifier_a.kinds.statement.arithmetic import (
     integer_power,
     known_sign,
     subtract,
-    surd,
 )
 from jurat_verifier_a.kinds.statement.integers import factorial
 from jurat_verifier_a.kinds.statement.state import Undefined, over_budget, run, spend
@@ -65,7 +64,7 @@ def sqrt(x: Value) -> Value:
     if type(x) is arb:
         return finite(x.sqrt())
     exact = _rational_root(x, 2) if type(x) in RATIONALS else None
-    return surd("sqrt", x) if exact is None else exact
+    return Surd("sqrt", x) if exact is None else exact
 
 
 def power(base: Value, exponent: Value) -> Value:

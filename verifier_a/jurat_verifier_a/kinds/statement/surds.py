@@ -16,13 +16,17 @@ _ON_BALLS: dict[str, Callable[..., Any]] = {
     "add": add,
     "multiply": mul,
     "negate": neg,
+    "abs": abs,  # only of a surd that has dropped its operands
     "invert": lambda x: 1 / x,
     "sqrt": lambda x: x.nonnegative_part().sqrt(),
 }
 
 
 class Surd:
-    """One step on rationals and surds, inside that step's domain. Its ball may be infinite where precision is short."""
+    """One step on rationals and surds, inside that step's domain. Its ball may be infinite where precision is short.
+
+    One that is too complex to decide exactly drops its operands, and is known from then on by its ball alone.
+    """
 
     __slots__ = ("ball", "height", "operands", "radicals", "step", "weight")
 
@@ -34,15 +38,16 @@ class Surd:
         self.weight = self.height = 1
         for x in operands:
             self.height += x.height if type(x) is Surd else fmpq(x).height_bits()
-        for x in {x for x in operands if type(x) is Surd}:  # a square counts its operand once
+        parents = {x for x in operands if type(x) is Surd}  # a square counts its operand once
+        for x in parents:
             self.radicals |= x.radicals
             self.weight += x.weight
         if step == "sqrt":
             radicand = operands[0]
             self.radicals |= {object() if type(radicand) is Surd else str(fmpq(radicand))}
-
-    def is_tractable(self) -> bool:
-        return len(self.radicals) <= MAX_RADICALS and self.weight <= MAX_WEIGHT and self.height <= MAX_HEIGHT
+        is_small = len(self.radicals) <= MAX_RADICALS and self.weight <= MAX_WEIGHT and self.height <= MAX_HEIGHT
+        if not (is_small and all(x.operands for x in parents)):
+            self.operands, self.radicals, self.weight, self.height = (), frozenset(), 1, 1
 
     def _recipe(self) -> Iterator["Surd"]:
         """Yield each surd that this one is made of, after its own operands, which weigh less."""
@@ -60,14 +65,16 @@ class Surd:
             done[surd] = step_of(surd.step)(*(done[x] if type(x) is Surd else embed(x) for x in surd.operands))
         return done[self]
 
-    def sign(self) -> int:
+    def sign(self) -> int | None:
         if self.ball > 0 or self.ball < 0:
             return 1 if self.ball > 0 else -1
+        if not self.operands:
+            return None
         tower = Tower()
         return tower.sign(self._replayed(lambda step: getattr(tower, step), fmpq))
 
     def nearest_integer(self) -> int:
-        """Return an integer less than 1 away."""
+        """Return an integer less than 1 away. Requires the operands."""
         ball, bits = self.ball, ctx.prec
         while not (ball.is_finite() and ball.rad() < 0.25):
             bits *= 4
