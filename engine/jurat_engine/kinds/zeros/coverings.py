@@ -10,7 +10,7 @@ Flags = NDArray[np.bool_]
 
 # Sets are made this much larger than they need be, and must end with a tenth of that to spare.
 _ROOM = 2e-3
-_ROUNDS = 240
+_ROUNDS = 160
 _SEED_SIZE = 1e-7
 
 
@@ -112,11 +112,13 @@ class Graph:
             holds &= middle - np.abs(k_s + 2 * side * kappa * alpha * beta) - np.abs(kappa) * beta**2 > 1 + _ROOM / 10
         return holds
 
-    def fit(self) -> None:
+    def fit(self, thickest: float) -> None:
+        """Give up each covering that folds, or that needs a target thicker than this share of the bound."""
         for _ in range(_ROUNDS):
             g_u, g_s = self._quadratics()
             lengths, heights = self._lengths(g_u), self._heights(g_s)
-            possible = np.isfinite((lengths + heights).sum(axis=0))
+            thickness = (heights[1] - heights[0]) * np.hypot(*self._stable)[self.targets]
+            possible = np.isfinite(lengths.sum(axis=0)) & (thickness < thickest * self._sequences.bound)
             if not possible.all():
                 self.keep(possible)
                 continue

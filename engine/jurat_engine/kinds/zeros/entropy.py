@@ -7,6 +7,7 @@ of the map they cannot, and those coverings are given up.
 """
 
 import math
+from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any
 
@@ -22,6 +23,8 @@ from jurat_engine.kinds.zeros.orbits import Floats, Sequences
 
 _MOST_POINTS = 400_000
 _GROWTH_PLACES = 6
+# One set that swells at a fold can spoil all that follow it, so the search is repeated with stricter limits.
+_THICKNESSES = (1, 0.03, 0.01)
 
 
 def _periodic_points(plane_map: PlaneMap, depth: int) -> tuple[Sequences, Floats]:
@@ -96,17 +99,21 @@ def _certificate(graph: Graph, weights: list[int]) -> Json:
     return {"complete": True, "sets": sets}
 
 
+def _fitted_graphs(plane_map: PlaneMap, depth: int) -> Iterator[Graph]:
+    for length in sorted({*range(2, depth, 4), depth}):
+        sequences, cycles = _periodic_points(plane_map, length)
+        past = math.ceil(length / 4)
+        for thickest in _THICKNESSES if cycles.size else ():
+            with np.errstate(all="ignore"):
+                graph = _graph(sequences, cycles, past, length - past)
+                graph.fit(thickest)
+            yield graph
+
+
 def best_bound(plane_map: PlaneMap, depth: int = DEPTH) -> tuple[Fraction, Json]:
     """Return the greatest growth found with windows of up to `depth` symbols, and its certificate."""
     best: tuple[Fraction, Json] = Fraction(1), {}
-    for length in sorted({*range(2, depth, 4), depth}):
-        sequences, cycles = _periodic_points(plane_map, length)
-        if not cycles.size:
-            continue
-        past = math.ceil(length / 4)
-        with np.errstate(all="ignore"):
-            graph = _graph(sequences, cycles, past, length - past)
-            graph.fit()
+    for graph in _fitted_graphs(plane_map, depth):
         growth, weights = _weights(graph)
         if growth > best[0]:
             best = growth, _certificate(graph, weights)
