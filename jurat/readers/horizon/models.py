@@ -78,6 +78,11 @@ def _model(file: InputFile, name: str, runs: Counter[Run], settings: Settings) -
     dates = sorted({run.released for run in runs if run.released})
     if len(dates) > 1:
         raise InputError(f"{file.label}: {name} has two release dates, {dates[0]} and {dates[1]}")
+    families: dict[str, str] = {}
+    for run in runs if settings.weights != "equal" else ():
+        if run.weight is None and (first := families.setdefault(run.task, run.family)) != run.family:
+            both = " and ".join("none" if family.startswith("\n") else repr(family) for family in (first, run.family))
+            raise InputError(f"{file.label}: the task {run.task!r} has two families, {both}")
     return Model(name, _tasks(runs, settings.weights != "equal"), dates[0] if dates else None)
 
 
@@ -100,4 +105,6 @@ def read_models(file: InputFile, settings: Settings) -> tuple[list[Model], list[
             fault = Unreadable(f"this run is left out of the fits: {error.cause}", error.reason)
             text = ", ".join(record.values()) if isinstance(record, dict) else place
             faults.append(Proposal.unreadable(text, fault, f"{file.label}, {place}", file.source(place)))
+    if not runs:
+        raise InputError(f"{faults[0].name}: {faults[0].claim['cause'].partition(': ')[2]}. No run could be read")
     return [_model(file, name, counted, settings) for name, counted in runs.items()], faults

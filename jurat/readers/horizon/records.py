@@ -24,6 +24,7 @@ SPELLINGS = {
 }
 _NUMERIC = ("minutes", "success", "weight")
 _TITLE_LINES = 30
+_REMARKS = ("#", "//", "```")
 _DECIMAL_COMMA = re.compile(r"[0-9]+,[0-9]+(?:[eE][+-]?[0-9]+)?")
 _MAY_BE_THOUSANDS = re.compile(r"[1-9][0-9]{0,2},[0-9]{3}")
 _DATE = re.compile(r"([0-9]{4})[-/.]([0-9]{1,2})[-/.]([0-9]{1,2})(?:[T ].*)?")
@@ -72,7 +73,7 @@ def _from_json(value: object) -> Record | Unreadable:
 
 def _json_lines(file: InputFile) -> Records:
     for number, line in enumerate(file.lines(), 1):
-        if line.strip() and not line.lstrip().startswith(("#", "//")):
+        if line.strip() and not line.lstrip().startswith(_REMARKS):
             try:
                 yield f"line {number}", _from_json(_DECODER.decode(line))
             except (ValueError, RecursionError) as error:
@@ -95,9 +96,8 @@ def _header(file: InputFile, required: Collection[str]) -> tuple[int, str, tuple
             if all(field in _places(names) for field in required):
                 return number, separator, names
     wanted = " and ".join(SPELLINGS[field][0] for field in required)
-    advice = (
-        "; give release dates with --set releases=FILE" if "minutes" in required and "date" in file.head[:200] else ""
-    )
+    are_dates = "minutes" in required and "minutes" not in file.head.lower() and _DATE.search(file.head)
+    advice = "; give release dates with --set releases=FILE" if are_dates else ""
     raise InputError(f"{file.label}: expected JSON Lines, or a table with a header that names {wanted}{advice}")
 
 
@@ -117,7 +117,7 @@ def _table(file: InputFile, required: Collection[str]) -> Records:
     reader = csv.reader(islice(file.lines(), above, None), delimiter=separator, skipinitialspace=True)
     for cells in reader:
         place, filled = f"line {above + reader.line_num}", [cell for cell in cells if cell.strip(" \t-:")]
-        if not filled or tuple(cells) == names or (len(filled) == 1 and filled[0].startswith("#")):
+        if not filled or tuple(cells) == names or (len(filled) == 1 and filled[0].startswith(_REMARKS)):
             continue
         if any(cell.strip() for cell in cells[width:]):
             yield place, Unreadable(f"it has {len(cells)} cells, but the header has {width}")
@@ -126,7 +126,8 @@ def _table(file: InputFile, required: Collection[str]) -> Records:
 
 
 def records(file: InputFile, required: Collection[str]) -> Records:
-    start = re.sub(r"(?m)^\s*(?:#|//).*$", "", file.head[:4096]).lstrip()[:1]
+    lines = (line.lstrip() for line in file.head.splitlines())
+    start = next((line[0] for line in lines if line and not line.startswith(_REMARKS)), "")
     if start in ("{", "["):
         return _json_lines(file) if start == "{" else _json_list(file)
     try:

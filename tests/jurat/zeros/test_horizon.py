@@ -159,8 +159,11 @@ def test_a_bad_run_is_refused_and_the_rest_go_on(read, line, cause):
         (jsonl(RUNS), {"percents": "100"}, "1 to 99"),
         (jsonl(RUNS), {"releases": "absent.yaml"}, "no such file"),
         (jsonl([*DATED, DATED[0] | {"release_date": "2020-01-01"}]), {}, "two release dates"),
+        (jsonl([*RUNS, RUNS[0] | {"task_family": "Other"}]), {}, "two families"),
+        (jsonl(run | {"released": "1/2/24"} for run in RUNS), {}, "line 1: '1/2/24' is not a date"),
+        ("date:\n  early: 2023-03-01\n", {}, "--set releases=FILE"),
     ],
-    ids=range(6),
+    ids=range(9),
 )
 def test_a_wrong_call_is_named(read, text, settings, cause):
     with pytest.raises(InputError, match=cause):
