@@ -106,3 +106,13 @@ def test_a_bifurcation_is_refused_whatever_the_certificate(plane_map, nearby, pe
 @pytest.mark.slow
 def test_period_24_in_parts_and_whole():
     assert counts(henon(), 24) == counts(henon(), 24, parts=0)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("make", "name", "parameter"), [(henon, "henon", "a"), (holmes, "holmes", "d")])
+def test_published_grids(shared_data, make, name, parameter):
+    grid = facts(shared_data, name)["grid"]
+    for row in grid["rows"]:
+        assert [counts(make(row[parameter], grid["b"]), period)["points"] for period in grid["periods"]] == row[
+            "points"
+        ]
