@@ -6,13 +6,15 @@ The names listed here are the public API. Each is imported on first use, so that
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from jurat.release import RELEASE
+
 if TYPE_CHECKING:
     from jurat.api import Client
     from jurat.errors import InputError, JuratError, QuarantineError, ServiceError
     from jurat.result import Result, Verdict
     from jurat.sweeps import Outcome
 
-__version__ = "0.1.0"
+__version__ = RELEASE
 __all__ = ["Client", "InputError", "JuratError", "Outcome", "QuarantineError", "Result", "ServiceError", "Verdict"]
 
 _MODULES = {

@@ -11,10 +11,10 @@ from typing import Annotated, NoReturn
 
 import typer
 
-import jurat
 from jurat.cli import commands
 from jurat.cli.terminal import complain
 from jurat.errors import JuratError
+from jurat.release import RELEASE
 from jurat_ledger import LedgerError
 
 _FIRST = ("verify", "sweep", "show", "report", "bundle", "ledger")
@@ -23,7 +23,7 @@ _EPILOG = "Exit status: 0 all certified, 10 something refuted, 20 something refu
 
 def _print_version(asked: bool) -> None:
     if asked:
-        print(f"jurat {jurat.__version__}")
+        print(f"jurat {RELEASE}")
         raise typer.Exit
 
 

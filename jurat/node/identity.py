@@ -12,10 +12,10 @@ from pathlib import Path
 
 import grpc
 
-import jurat
 from jurat.errors import InputError, JuratError, ServiceError
 from jurat.node.inviting import tls_key
 from jurat.node.tokens import Token
+from jurat.release import RELEASE
 from jurat.runtime.home import Home
 from jurat_coordinator.cluster import authority
 from jurat_coordinator.cluster.admission import possession_message
@@ -24,7 +24,7 @@ from jurat_core.votes import SPEC_VERSION
 from jurat_proto import cluster_pb2 as wire
 from jurat_proto.cluster_pb2_grpc import ClusterStub
 
-VERSION = wire.Version(spec=SPEC_VERSION, jurat=jurat.__version__)
+VERSION = wire.Version(spec=SPEC_VERSION, jurat=RELEASE)
 CALL_SECONDS = 30
 REFUSALS = (grpc.StatusCode.PERMISSION_DENIED, grpc.StatusCode.FAILED_PRECONDITION, grpc.StatusCode.INVALID_ARGUMENT)
 

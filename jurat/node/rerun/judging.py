@@ -7,9 +7,9 @@ from decimal import Decimal
 
 import orjson
 
-import jurat
 from jurat.errors import ServiceError
 from jurat.proposal import Proposal
+from jurat.release import RELEASE
 from jurat.result import Result
 from jurat.runtime.session import Session
 from jurat_coordinator.reruns import PREDICATE_TYPE
@@ -126,7 +126,7 @@ class Judge:
             "end": docket.end,
             "time": now(),
             "platform": f"{platform.platform()}, Python {platform.python_version()}",
-            "jurat": jurat.__version__,
+            "jurat": RELEASE,
             "code": self._code_digests(),
             "results": [finding.to_json() for finding in findings],
         }

@@ -20,7 +20,7 @@ from tests.support.sessions import pid_of, wait_until
 
 SEED = int(os.environ.get("FAULT_SEED", "1"))
 SILENCE = 4
-OLD_RELEASE = "import jurat; jurat.__version__ = '0.0.1'; from jurat.cli.main import main; main()"
+OLD_RELEASE = "import jurat.release; jurat.release.RELEASE = '0.0.1'; from jurat.cli.main import main; main()"
 
 
 class Site:
