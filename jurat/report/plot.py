@@ -18,7 +18,7 @@ _CSS = (
     "svg{font:13px system-ui,sans-serif;color:#1d2433;background:#fff}text{fill:currentColor}"
     ".plain{color:#2458b3}.other{color:#b86e00}.faint{color:#7b8494}.good{color:#15733f}.bad{color:#c4261d}"
     "polyline,.open{fill:none;stroke:currentColor;stroke-width:1.8;stroke-linejoin:round}"
-    "polyline.faint{stroke-width:.8}.solid{fill:currentColor}.mono{font:17px ui-monospace,monospace}"
+    "polyline.faint{stroke-width:.8}.solid{fill:currentColor}.mono{font:20px ui-monospace,monospace}"
     ".wash{fill:currentColor;fill-opacity:.16;stroke:currentColor;stroke-width:1}"
 )
 

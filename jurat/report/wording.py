@@ -41,4 +41,4 @@ def counted(count: int, noun: str) -> str:
 
 
 def clipped(text: str, most: int) -> str:
-    return text if len(text) <= most else f"{text[:most]}… ({len(text):,} characters in all)"
+    return text if len(text) <= most else f"{text[:most]}…"

@@ -8,22 +8,22 @@ from jurat_core.claims import Json
 
 KIND = "statement"
 
-_COLUMNS = 40
-_FIRST_COLUMN = 7
+_COLUMNS = 36
+_FIRST_COLUMN = 6
 _EXACT = Context(prec=MAX_PREC)
 _LARGEST_EXPONENT = 200
 
 
-def _printed(tree: object) -> list[str]:
-    """Return the decimals that a tree claims: those of `digits`, or else one that is said to equal something."""
+def _printed(tree: object) -> tuple[str, str] | None:
+    """Return the decimal that a tree claims, and the name under which a finding gives the true value."""
     match tree:
         case ["digits", _, str(decimal), *_]:
-            return [decimal]
-        case ["==", str(decimal), _] | ["==", _, str(decimal)] if "." in decimal:
-            return [decimal]
-        case ["and", *operands]:
-            return [decimal for operand in operands for decimal in _printed(operand)]
-    return []
+            return decimal, "value"
+        case ["==", _, str(decimal)] if "." in decimal:
+            return decimal, "left"
+        case ["==", str(decimal), _] if "." in decimal:
+            return decimal, "right"
+    return None
 
 
 def _shared(a: str, b: str) -> int:
@@ -39,19 +39,17 @@ def _ends(value: object, places: int) -> tuple[Decimal, Decimal]:
 
 
 def _claimed_and_true(claim: Json, values: Json) -> tuple[str, object] | None:
-    """Return them only if it is certain that they belong together."""
+    """A refutation's values are those of the condition that it names; a certified claim's, those of the last."""
     conditions = claim["conditions"]
-    trees = [tree for label, tree in conditions if label == values["condition"]] if "condition" in values else []
-    printed = [decimal for tree in trees or [tree for _, tree in conditions[-1:]] for decimal in _printed(tree)]
-    if len(printed) != 1 or any(tree[0] == "and" for tree in trees):
+    named = (
+        [each for each in conditions if each[0] == values["condition"]] if "condition" in values else conditions[-1:]
+    )
+    if len(named) != 1 or (printed := _printed(named[0][1])) is None:
         return None
-    if "lower" in values:
-        return printed[0], {end: values[end] for end in ("lower", "upper")}
-    if "value" in values:
-        return printed[0], values["value"]
-    if "left" in values:
-        return printed[0], values["right" if trees[0][1] == printed[0] else "left"]
-    return None
+    decimal, name = printed
+    if name == "value" and "lower" in values:
+        return decimal, {end: values[end] for end in ("lower", "upper")}
+    return (decimal, values[name]) if name in values else None
 
 
 def _write(plot: Plot, row: int, heading: str, text: str, start: int, styles: list[Style | None]) -> None:

@@ -1,0 +1,74 @@
+from xml.etree import ElementTree
+
+import orjson
+import pytest
+
+from jurat.proposal import Proposal
+from jurat.report.pictures import pictures_of
+from jurat.report.plot import Plot
+from jurat.result import Result, Verdict
+from jurat_core.kinds.cosine import polynomial_claim, set_claim
+from jurat_core.kinds.statement import claim_of
+from tests.support.reports import MARKUP
+from tests.support.sessions import NEAR_STRASSEN, STRASSEN
+
+PI = {"lower": "3.14159265358979323846264338327950288", "upper": "3.14159265358979323846264338327950289"}
+
+
+def texts(plot, style=""):
+    found = ElementTree.fromstring(plot.svg()).findall("{*}text")
+    return [each.text for each in found if style in each.get("class")]
+
+
+def test_a_label_stays_text():
+    plot = Plot("", (0, 1), (0, 1), axes=False)
+    plot.label((0, 0), MARKUP)
+    assert texts(plot) == [MARKUP.replace("\x1b", " ").replace("\n", " ")]
+
+
+@pytest.mark.parametrize(
+    ("claim", "label"),
+    [
+        (set_claim("chowla", [10**8, 2 * 10**8]), "minimum ≈ -1.125"),
+        (set_claim("newman", [0, 1]), "minimum ≈ 0"),
+        (polynomial_claim([5]), "minimum ≈ 5"),
+    ],
+)
+def test_a_cosine_curve_shows_its_minimum(client, claim, label):
+    (plot,) = pictures_of(claim, next(client.session.decide([Proposal(claim)])), {})
+    assert texts(plot, "other") == [label]
+
+
+@pytest.mark.parametrize(("path", "marked"), [(STRASSEN, []), (NEAR_STRASSEN, ["a11", "b12", "c12"])])
+def test_a_scheme_marks_its_failing_equation(client, path, marked):
+    result, ledger = client.verify(path), client.session.ledger
+    claim = orjson.loads(ledger.claim(ledger.decisions([result.id])[result.id][-1].number))
+    (plot,) = pictures_of(claim, result, {})
+    assert texts(plot, "bad") == marked
+
+
+def digits(text, verdict, values):
+    values = values | ({"condition": "statement"} if verdict is Verdict.REFUTED else {})
+    return pictures_of(claim_of(text), Result("", "", "statement", text, verdict, None, "", values), {})
+
+
+@pytest.mark.parametrize(
+    ("text", "values", "wrong", "caption"),
+    [
+        ("digits(pi, 3.14158265)", PI, "8265", "decimal place 5"),
+        ("digits(pi, 3.141592653589793238462643383279512)", PI, "12", "decimal place 32"),
+        ("digits(pi, 4.1)", PI, "4.1", "the integer part"),
+        ("-0.126 == -1/8", {"left": "-63/500", "right": "-1/8"}, "6", "decimal place 3"),
+        ("1/3 == 0.3333", {"left": "1/3", "right": "3333/10000"}, "", "the true value goes on"),
+    ],
+)
+def test_the_first_wrong_digit_is_marked(text, values, wrong, caption):
+    (plot,) = digits(text, Verdict.REFUTED, values)
+    assert "".join(texts(plot, "bad")) == wrong and caption in plot.caption
+
+
+def test_a_right_rounding_is_not_marked_and_other_statements_are_not_drawn():
+    (plot,) = digits("digits(pi, 3.1416)", Verdict.CERTIFIED, PI)
+    assert "".join(texts(plot, "good")) == "3.1416" and not texts(plot, "bad")
+    assert digits("1 == 2", Verdict.REFUTED, {"left": "1", "right": "2"}) == []
+    assert digits("digits(exp(10**9), 1.5)", Verdict.REFUTED, {"lower": "8e434294481", "upper": "9e434294481"}) == []
