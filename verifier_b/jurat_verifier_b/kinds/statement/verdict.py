@@ -73,9 +73,12 @@ def _give_cause(run: Run, given: Given) -> None:
 def _margin(run: Run, left: Value, right: Value) -> Value:
     if type(left) in RATIONALS and type(right) in RATIONALS:
         return abs(left - right)
-    from .reals.numbers import distance
+    from .reals.numbers import distance, is_vague
 
-    return distance(left, right, run.bits)
+    margin = distance(left, right, run.bits)
+    if not run.is_last and is_vague(margin):
+        raise Doubt("the margin is known to fewer than 6 digits")
+    return margin
 
 
 def _why_unknown(run: Run, label: str) -> str:

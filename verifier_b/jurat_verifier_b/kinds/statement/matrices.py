@@ -1,0 +1,109 @@
+"""`det`, `rank` and `eigenvalues_above`, by elimination without fractions (Bareiss)."""
+
+from collections.abc import Sequence
+from math import prod
+
+from .arithmetic import add, multiply, paid, subtract
+from .fields import rank_over_field
+from .rational import RATIONALS, Rational, common_denominator, ratio, scaled
+from .run import MAX_SIZE, Run, check_size, error, over_budget
+from .values import List, Symbolic, Value, rational, read_matrix, read_rational_matrix
+
+Rows = list[list[int]]
+
+
+def det(run: Run, matrix: Value) -> Value:
+    """`det`."""
+    rows, entries = read_matrix(run, matrix)
+    if len(rows) != len(rows[0]):
+        raise error("det needs a square matrix")
+    others = [entry for entry in entries if type(entry) not in RATIONALS]
+    if others and (len(rows) > 10 or not all(isinstance(entry, Symbolic) for entry in others)):
+        raise error("det needs rationals, or polynomials in at most 10 rows")
+    run.spend(len(rows) ** 3 // 4)
+    if others:
+        return _by_minors(run, rows)
+    found, last_pivot = _eliminate([scaled(row, _denominator(row)) for row in rows])
+    return paid(run, ratio(last_pivot, prod(map(_denominator, rows)))) if found == len(rows) else 0
+
+
+def rank(run: Run, matrix: Value, order: Value = ...) -> int:
+    """`rank`, over the rationals or a finite field."""
+    rows, entries = read_rational_matrix(run, matrix)
+    run.spend(len(entries) * min(len(rows), len(rows[0])) // 4)
+    if order is not ...:
+        return rank_over_field(rows, order)
+    return _eliminate([scaled(row, _denominator(row)) for row in rows])[0]
+
+
+def eigenvalues_above(run: Run, matrix: Value, x: Value) -> int:
+    """The positive index of inertia of M - xI. Each pivot is a principal minor of a congruent matrix."""
+    rows, entries = read_rational_matrix(run, matrix)
+    if rows != tuple(zip(*rows, strict=True)):
+        raise error("eigenvalues_above needs a symmetric matrix")
+    run.spend(len(rows) ** 3 // 4)
+    scale = _denominator([*entries, rational(x)])
+    rest = [scaled([*row[:i], row[i] - x, *row[i + 1 :]], scale) for i, row in enumerate(rows)]
+    positive, previous = 0, 1
+    while (i := _diagonal_pivot(rest)) is not None:
+        top = rest.pop(i)
+        positive += (top[i] > 0) == (previous > 0)
+        rest, previous = _reduced(rest, top, i, previous), top[i]
+    return positive
+
+
+def _diagonal_pivot(rows: Rows) -> int | None:
+    """A place where the diagonal is not 0, made if need be by adding one row and column to another."""
+    for i, row in enumerate(rows):
+        if row[i]:
+            return i
+    for i, row in enumerate(rows):
+        for j, entry in enumerate(row):
+            if entry:
+                rows[i] = [a + b for a, b in zip(row, rows[j], strict=True)]
+                for each in rows:
+                    each[i] += each[j]
+                return i
+    return None
+
+
+def _denominator(values: Sequence[Rational]) -> int:
+    common = common_denominator(values, MAX_SIZE)
+    if common is None:
+        raise over_budget("the denominators of a matrix are too large")
+    return common
+
+
+def _reduced(rows: Rows, top: list[int], column: int, previous: int) -> Rows:
+    """One step of elimination, which drops the column. The division is exact, by Sylvester's identity."""
+    pivot = top[column]
+    check_size(pivot.bit_length())
+    result = [[(pivot * a - row[column] * b) // previous for a, b in zip(row, top, strict=True)] for row in rows]
+    for row in result:
+        del row[column]
+    return result
+
+
+def _eliminate(rows: Rows) -> tuple[int, int]:
+    """The rank, and the determinant if the matrix is square and regular."""
+    found, previous, sign = 0, 1, 1
+    while rows:
+        top = rows.pop(0)
+        if (column := next((j for j, entry in enumerate(top) if entry), None)) is not None:
+            rows, previous = _reduced(rows, top, column, previous), top[column]
+            found, sign = found + 1, -sign if column % 2 else sign
+    return found, sign * previous
+
+
+def _by_minors(run: Run, rows: List) -> Value:
+    """`minors` maps a set of columns to the minor that it makes with the rows so far."""
+    minors: dict[int, Value] = {0: 1}
+    for row in rows:
+        larger: dict[int, Value] = {}
+        for columns, minor in minors.items():
+            for j, entry in enumerate(row):
+                if not columns >> j & 1 and entry != 0:
+                    join, key = subtract if (columns >> j).bit_count() % 2 else add, columns | 1 << j
+                    larger[key] = join(run, larger.get(key, 0), multiply(run, minor, entry))
+        minors = larger
+    return next(iter(minors.values()), 0)

@@ -1,0 +1,126 @@
+"""Polynomials as dictionaries of terms. A monomial is one integer, with 16 bits for each exponent."""
+
+from . import arithmetic
+from .rational import Rational, size
+from .run import Run, check_size, error, over_budget
+from .values import Symbolic, Value, a_list, integer, number, rational, read, read_integers
+
+MAX_DEGREE = 10_000
+VARIABLES = 32
+
+_WIDTH = 16
+_MASK = (1 << _WIDTH) - 1
+
+Terms = dict[int, Rational]
+
+
+class Polynomial(Symbolic):
+    """Invariant: no coefficient is 0, and the degree is from 1 to 10,000."""
+
+    __slots__ = ("degree", "terms")
+
+    def __init__(self, terms: Terms) -> None:
+        self.terms = terms
+        self.degree = max(monomial % _MASK for monomial in terms)  # The sum of its digits in base 2^16.
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is Polynomial and self.terms == other.terms
+
+
+def _terms(value: Value) -> Terms:
+    return value.terms if type(value) is Polynomial else {0: value} if rational(value) != 0 else {}
+
+
+def _value(terms: Terms) -> Value:
+    terms = {monomial: c for monomial, c in terms.items() if c != 0}
+    check_size(_height(terms))
+    return Polynomial(terms) if any(terms) else terms.get(0, 0)
+
+
+def _height(terms: Terms) -> int:
+    return max(map(size, terms.values()), default=0)
+
+
+def _check_degree(total: int) -> None:
+    if total > MAX_DEGREE:
+        raise over_budget(f"a polynomial has degree over {MAX_DEGREE}")
+
+
+def combine(run: Run, op: str, a: Value, b: Value) -> Value:
+    """`+`, `-` or `*` of polynomials or rationals."""
+    f, g = _terms(a), _terms(b)
+    if op != "*":
+        run.spend((len(f) + len(g)) // 4)
+        result = dict(f)
+        for monomial, c in g.items():
+            result[monomial] = result.get(monomial, 0) + (c if op == "+" else -c)
+        return _value(result)
+    _check_degree(degree(run, a) + degree(run, b))
+    run.spend(len(f) * len(g) // 4)
+    result = {}
+    for first, c in f.items():
+        for second, d in g.items():
+            monomial = first + second
+            result[monomial] = result.get(monomial, 0) + c * d
+    return _value(result)
+
+
+def power(run: Run, f: Value, exponent: Value) -> Value:
+    """A polynomial to a power."""
+    _check_degree(f.degree * integer(exponent, 0))
+    check_size((size(f.terms[max(f.terms)]) - 1) * exponent)
+    result: Value = 1
+    for bit in f"{exponent:b}":
+        result = combine(run, "*", result, result)
+        if bit == "1":
+            result = combine(run, "*", result, f)
+    return result
+
+
+def var(run: Run, i: Value) -> Polynomial:
+    """`var`."""
+    if integer(i, 0) >= VARIABLES:
+        raise error(f"there are {VARIABLES} indeterminates")
+    return Polynomial({1 << _WIDTH * i: 1})
+
+
+def diff(run: Run, f: Value, x: Value) -> Value:
+    """`diff`."""
+    if type(x) is not Polynomial or x.degree != 1 or x.terms != {(unit := max(x.terms)): 1}:
+        raise error("diff needs an indeterminate")
+    run.spend(len(terms := _terms(f)) // 4)
+    return _value({monomial - unit: c * e for monomial, c in terms.items() if (e := monomial // unit & _MASK)})
+
+
+def at(run: Run, f: Value, point: Value) -> Value:
+    """`at`."""
+    values = [x if type(x) is Polynomial else number(x) for x in read(run, a_list(point))]
+    run.spend(len(terms := _terms(f)) // 4)
+    if max(terms, default=0) >> _WIDTH * len(values):
+        raise error("at needs a value for every indeterminate")
+    powers: dict[tuple[int, int], Value] = {}
+    total: Value = 0
+    for monomial, term in terms.items():
+        for i, x in enumerate(values[:VARIABLES]):
+            if e := monomial >> _WIDTH * i & _MASK:
+                if (i, e) not in powers:
+                    powers[i, e] = arithmetic.power(run, x, e)
+                term = arithmetic.multiply(run, term, powers[i, e])
+        total = arithmetic.add(run, total, term)
+    return total
+
+
+def degree(run: Run, f: Value) -> int:
+    """`degree`."""
+    if type(f) is Polynomial:
+        return f.degree
+    rational(f)
+    return 0
+
+
+def coefficient(run: Run, f: Value, exponents: Value) -> Rational:
+    """`coefficient`."""
+    terms, powers = _terms(f), read_integers(run, a_list(exponents))
+    if len(powers) > VARIABLES or min(powers, default=0) < 0:
+        raise error(f"coefficient needs at most {VARIABLES} exponents, none negative")
+    return 0 if sum(powers) > MAX_DEGREE else terms.get(sum(e << _WIDTH * i for i, e in enumerate(powers)), 0)

@@ -1,0 +1,1 @@
+"""Surds and balls (statement-reals.md). Invariant: the true value lies in the enclosure."""

@@ -1,0 +1,199 @@
+"""The real operations: their domains, limits, costs and exact cases (statement-reals.md, "Balls")."""
+
+from collections.abc import Callable
+from math import isqrt
+
+from ..arithmetic import rational_power
+from ..integers import factorial
+from ..rational import RATIONALS, Rational, ratio, size
+from ..run import Run, error, over_budget
+from ..values import Value, number
+from . import elementary, special
+from .ball import Ball, as_ball
+from .numbers import in_range, integer_power, side, sign
+from .surd import Surd, enclose, heights, inheriting
+
+MAX_EXPONENT = 1 << 20
+FINEST = 4096  # The special functions stop at this precision.
+
+
+def _start(run: Run, finest: int = 1 << 20) -> int:
+    """Pay for one function, and return the precision to work at."""
+    run.spend(run.bits // 16)
+    run.reals_used += 1
+    return min(run.bits, finest) + 32
+
+
+def _is(x: Value, value: int) -> bool:
+    return type(number(x)) is int and bool(x == value)
+
+
+def _limit(run: Run, x: Value, least: int, most: int, what: str) -> None:
+    if side(x, least, run.bits) < 0 or side(x, most, run.bits) > 0:
+        raise over_budget(f"the operand of {what} is too large")
+
+
+def _operand(x: Value, bits: int) -> Ball:
+    ball = enclose(x, bits)
+    return ball.at(max(ball.bits, bits))
+
+
+def _finely(x: Value, bits: int) -> Ball:
+    """An enclosure that keeps a rational well apart from the integers."""
+    return _operand(x, bits + (min(size(x), 2 * FINEST) if type(x) in RATIONALS else 0))
+
+
+def _constant(compute: Callable[[int], Ball], finest: int) -> Callable[[Run], Ball]:
+    def constant(run: Run) -> Ball:
+        run.reals_used += 1
+        return compute(min(run.bits, finest) + 32).at(run.bits)
+
+    return constant
+
+
+pi = _constant(elementary.pi, 1 << 20)
+e = _constant(lambda bits: elementary.exp(as_ball(1, bits)), 1 << 20)
+euler = _constant(special.euler, FINEST)
+catalan = _constant(special.catalan, FINEST)
+
+
+def _integer_root(n: int, degree: int) -> int | None:
+    """The exact root of n >= 0, if it has one. Newton's steps descend to its floor."""
+    if degree == 2 or n < 2:
+        root = isqrt(n)
+        return root if root * root == n else None
+    if degree >= n.bit_length():
+        return None
+    estimate = elementary.exp(elementary.log(as_ball(n, 96)) / degree)
+    root = estimate.fixed(0)[1]
+    while (better := ((degree - 1) * root + n // root ** (degree - 1)) // degree) < root:
+        root = better
+    return root if root**degree == n else None
+
+
+def _rational_root(x: Value, degree: int) -> Rational | None:
+    if type(x) not in RATIONALS or (bottom := _integer_root(x.denominator, degree)) is None:
+        return None
+    top = _integer_root(x.numerator, degree)
+    return None if top is None else ratio(top, bottom)
+
+
+def sqrt(run: Run, x: Value) -> Value:
+    """`sqrt`."""
+    if side(number(x), 0, run.bits) < 0:
+        raise error("the square root of a negative number")
+    if (root := _rational_root(x, 2)) is not None:
+        return root
+    run.reals_used += 1
+    if type(x) is Ball:
+        return inheriting(x.sqrt(), x)
+    upper, lower = heights(x)
+    return Surd(Ball.sqrt, (x,), ((upper + lower + 1) // 2, lower), run.bits).settled()
+
+
+def power(run: Run, x: Value, y: Value) -> Value:
+    """`**` of two numbers."""
+    if type(y) is int:
+        if type(x) in RATIONALS:
+            return rational_power(run, x, y)
+        _limit(run, y, -MAX_EXPONENT, MAX_EXPONENT, "a power")
+        return integer_power(x, y, run.bits) if y else 1
+    base_sign = side(x, 0, run.bits)
+    if base_sign < 0 or (base_sign == 0 and side(y, 0, run.bits) <= 0):
+        raise error("a real power needs a positive base, or 0 and a positive exponent")
+    if base_sign == 0 or _is(x, 1):
+        return base_sign
+    if type(y) in RATIONALS:
+        if (root := _rational_root(x, y.denominator)) is not None:
+            return rational_power(run, root, y.numerator)
+        if y.denominator == 2:
+            return power(run, sqrt(run, x), y.numerator)
+    sign(x)  # This moves a surd's enclosure off 0.
+    bits = run.bits + 32
+    return exp(run, elementary.log(_finely(x, bits)) * enclose(y, bits))
+
+
+def exp(run: Run, x: Value) -> Value:
+    """`exp`."""
+    if _is(x, 0):
+        return 1
+    _limit(run, x, -MAX_EXPONENT, MAX_EXPONENT, "exp")
+    bits = _start(run)
+    return in_range(elementary.exp(enclose(x, bits).at(bits)).at(run.bits))
+
+
+def log(run: Run, x: Value) -> Value:
+    """`log`."""
+    if side(number(x), 0, run.bits) <= 0:
+        raise error("the logarithm of a number that is not positive")
+    return 0 if _is(x, 1) else elementary.log(_operand(x, _start(run))).at(run.bits)
+
+
+def _angle(run: Run, x: Value) -> Ball:
+    top = enclose(x, run.bits).top()
+    if top > 4095:
+        _limit(run, x, -(1 << 4096), 1 << 4096, "a circular function")
+    return _operand(x, _start(run) + max(top, 0))
+
+
+def sin(run: Run, x: Value) -> Value:
+    """`sin`."""
+    return 0 if _is(x, 0) else elementary.sin(_angle(run, x)).at(run.bits)
+
+
+def cos(run: Run, x: Value) -> Value:
+    """`cos`."""
+    return 1 if _is(x, 0) else elementary.sin(_angle(run, x), 1).at(run.bits)
+
+
+def tan(run: Run, x: Value) -> Value:
+    """`tan`."""
+    if _is(x, 0):
+        return 0
+    angle = _angle(run, x)
+    return (elementary.sin(angle) / elementary.sin(angle, 1)).at(run.bits)
+
+
+def atan(run: Run, x: Value) -> Value:
+    """`atan`."""
+    return 0 if _is(x, 0) else elementary.atan(_operand(x, _start(run))).at(run.bits)
+
+
+def acosh(run: Run, x: Value) -> Value:
+    """`acosh`."""
+    if side(number(x), 1, run.bits) < 0:
+        raise error("acosh of a number below 1")
+    return 0 if _is(x, 1) else elementary.acosh(_finely(x, _start(run))).at(run.bits)
+
+
+def gamma(run: Run, x: Value) -> Value:
+    """`gamma`."""
+    if type(number(x)) is int and x > 0:
+        return factorial(run, x - 1)
+    nearest = (enclose(x, run.bits).fixed(-1)[0] + 1) >> 1
+    if type(x) is int or (-10_000 <= nearest <= 0 and side(x, nearest, run.bits) == 0):
+        raise error("gamma has a pole here")
+    _limit(run, x, -10_000, 10_000, "gamma")
+    bits = _start(run, FINEST)
+    return special.gamma(_finely(x, bits), bits).at(run.bits)
+
+
+def zeta(run: Run, x: Value) -> Value:
+    """`zeta`."""
+    _limit(run, number(x), -200, 10_000, "zeta")
+    if side(x, 1, run.bits) == 0:
+        raise error("zeta has a pole at 1")
+    if type(x) is int and x <= 0:
+        return run.memo.get(("zeta", x)) or run.memo.setdefault(("zeta", x), special.zeta_of_nonpositive(x))
+    bits = _start(run, FINEST)
+    return (special.zeta_of_integer(x, bits) if type(x) is int else special.zeta(_finely(x, bits), bits)).at(run.bits)
+
+
+def li2(run: Run, x: Value) -> Value:
+    """`li2`."""
+    if side(number(x), 1, run.bits) > 0:
+        raise error("li2 of a number above 1")
+    if _is(x, 0):
+        return 0
+    bits = _start(run, FINEST)
+    return special.li2(enclose(x, bits).at(bits)).at(run.bits)

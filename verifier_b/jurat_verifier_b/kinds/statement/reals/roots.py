@@ -1,0 +1,140 @@
+"""`root`: prove that a formula has one zero in an interval, and then enclose it."""
+
+from collections.abc import Callable
+from functools import partial, reduce
+
+from ...finding import Refusal
+from ..rational import Rational, ratio
+from ..run import Doubt, Run, error
+from ..signatures import operation
+from ..values import Value, number, rational
+from . import elementary
+from .ball import Ball, as_ball
+from .formulas import Formula
+from .numbers import sign
+from .surd import enclose
+
+MAX_PIECES = 2000
+_COARSE = 96
+_HALF = ratio(1, 2)
+
+Jet = tuple[Value, Ball | None]  # A value and its derivative, which is None if it is not shown to exist.
+
+
+def root(run: Run, formula: Formula, lo: Value, hi: Value) -> Ball:
+    """The steps are those of statement-reals.md."""
+    if not rational(lo) < rational(hi):
+        raise error("root needs lo < hi")
+    run.spend(10_000)
+    run.reals_used += 1
+    bits = min(run.bits, 4096)
+    # (1) Opposite signs at the ends.
+    first, last = (sign(_evaluate(formula, end, bits)[0]) for end in (lo, hi))
+    if not first or not last:
+        raise Doubt("the formula may be 0 at an end of the interval")
+    if first == last:
+        raise error("the formula has the same sign at both ends")
+    try:
+        _prove_unique(formula, lo, hi, last, max(_COARSE, bits // 8))  # (2)
+        return _narrow(formula, lo, hi, last, bits).at(run.bits)  # (3)
+    except Refusal as refusal:
+        if refusal.reason != "malformed":
+            raise
+        raise Doubt("the formula is not defined throughout the interval") from None
+
+
+def _prove_unique(formula: Formula, lo: Rational, hi: Rational, rising: int, bits: int) -> None:
+    pieces = [(lo, hi)]
+    for _ in range(MAX_PIECES):
+        a, b = pieces.pop()
+        try:
+            value, slope = _evaluate(formula, as_ball(a, bits).hull(as_ball(b, bits)), bits, True)
+            is_settled = bool(sign(value)) or (slope is not None and slope.sign() == rising)
+        except Doubt:
+            is_settled = False
+        if not is_settled:
+            pieces += [((a + b) * _HALF, b), (a, (a + b) * _HALF)]
+        elif not pieces:
+            return
+    raise Doubt("the zero is not shown to be the only one")
+
+
+def _narrow(formula: Formula, lo: Rational, hi: Rational, rising: int, bits: int) -> Ball:
+    """Newton's guesses, or else midpoints. An end moves only to a point whose sign is proved."""
+    work, x = bits + 32, (lo + hi) * _HALF
+    for attempt in range(400):
+        value, slope = _evaluate(formula, as_ball(x, work), work, True)
+        if not (found := sign(value)):
+            break
+        lo, hi = (lo, x) if found == rising else (x, hi)
+        guess = lo
+        if slope is not None and slope.sign() and attempt % 16 != 15:
+            step = enclose(value, work) / slope
+            if step.top() < as_ball(x, work).top() - bits:
+                break
+            guess = (as_ball(x, work) - step).middle()
+        x = guess if lo < guess < hi else (lo + hi) * _HALF
+    for places in (bits, bits - 24, bits - 64, bits // 2, bits // 4):
+        gap = Ball(1, 1, max(as_ball(x, work).top(), -bits // 8) - places, work).middle()
+        a, b = max(lo, x - gap), min(hi, x + gap)
+        if [sign(_evaluate(formula, end, work)[0]) for end in (a, b)] == [-rising, rising]:
+            return as_ball(a, work).hull(as_ball(b, work))
+    return as_ball(lo, work).hull(as_ball(hi, work))
+
+
+def _evaluate(formula: Formula, x: Value, bits: int, with_slope: bool = False) -> Jet:
+    free = Run({})
+    free.bits, free.steps, free.is_last = bits, 1 << 62, True
+
+    def jet(node: Formula) -> Jet:
+        if node[0] == "x":
+            return x, as_ball(1, bits) if with_slope else None
+        if node[0] == "constant":
+            return node[1].at(bits) if type(number(node[1])) is Ball else node[1], as_ball(0, bits)
+        jets = list(map(jet, node[1:]))
+        apply = partial(_apply, free, node[0])
+        return apply(jets[0]) if len(jets) == 1 else reduce(apply, jets)
+
+    return jet(formula)
+
+
+def _apply(run: Run, op: str, *jets: Jet) -> Jet:
+    value = operation(op, len(jets))(run, *[operand for operand, _ in jets])
+    slopes = [slope for _, slope in jets if slope is not None]
+    if len(slopes) < len(jets):
+        return value, None
+    y, a, b = (enclose(v, run.bits) for v in (value, jets[0][0], jets[-1][0]))
+    try:
+        if len(jets) == 1:
+            return value, _derivative(op, a, y) * slopes[0]
+        if op == "**" and type(n := jets[1][0]) is int:
+            return value, a ** (n - 1) * n * slopes[0] if n else as_ball(0, run.bits)
+        return value, _binary_slope(op, a, b, y, *slopes)
+    except Doubt:
+        return value, None
+
+
+def _binary_slope(op: str, a: Ball, b: Ball, y: Ball, da: Ball, db: Ball) -> Ball:
+    if op in "+-":
+        return da + db if op == "+" else da - db
+    if op == "*":
+        return da * b + a * db
+    return (da - y * db) / b if op == "/" else y * (db * elementary.log(a) + b * da / a)
+
+
+def _derivative(op: str, x: Ball, y: Ball) -> Ball:
+    """The derivative at x of the function `op`, whose value there is y."""
+    one = as_ball(1, x.bits)
+    rules: dict[str, Callable[[], Ball]] = {
+        "-": lambda: -one,
+        "sqrt": lambda: one / (y * 2),
+        "exp": lambda: y,
+        "log": lambda: one / x,
+        "sin": lambda: elementary.sin(x, 1),
+        "cos": lambda: elementary.sin(x, 2),
+        "tan": lambda: y**2 + 1,
+        "atan": lambda: one / (x**2 + 1),
+        "acosh": lambda: one / (x**2 - 1).sqrt(),
+        "li2": lambda: -elementary.log(one - x) / x,
+    }
+    return rules[op]()

@@ -1,0 +1,147 @@
+"""Euler's and Catalan's constants, gamma, zeta and the dilogarithm."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from math import isqrt
+
+from ..rational import Rational, quotient, ratio
+from ..run import Doubt
+from .ball import Ball, as_ball
+from .elementary import GUARD, exp, log, odd_reciprocal_series, pi, series, sin
+
+
+@lru_cache(maxsize=8)
+def euler(bits: int) -> Ball:
+    """The sum of -(-n)^k / (k k!) over k >= 1, less log n, less E1(n), where 0 < E1(n) < e^-n < 2^-bits.
+
+    In last places n^k / k! is off by at most k e^n < k 4^n. Past 2n terms the remainder is below the last one.
+    """
+    n = bits * 7 // 10 + 1
+    places = bits + 2 * n + GUARD
+    term, total, k = 1 << places, 0, 0
+    while term or k < 2 * n:
+        k += 1
+        term = term * n // k
+        total += term // k if k % 2 else -(term // k)
+    slack = 4 * k << 2 * n
+    return (Ball(total - slack, total + slack, -places, bits) - log(as_ball(n, bits))).give_or_take(-bits)
+
+
+def _term_count(bits: int) -> int:
+    return bits * 2 // 5 + 2  # 3 + sqrt(8) > 2^2.5.
+
+
+def _alternating(terms: Iterable[tuple[int, int]], bits: int) -> Ball:
+    """The sum of (-1)^k a(k), for the moments a(k) <= 1 of a positive measure on [0, 1], given in units of 2^-bits.
+
+    With n terms the remainder is at most 1 / T_n(3) (Cohen, Rodriguez Villegas and Zagier, proposition 1).
+    """
+    n, before, chebyshev = _term_count(bits), 3, 1
+    for _ in range(n):
+        before, chebyshev = chebyshev, 6 * chebyshev - before
+    b, weight, total, slack = -1, -chebyshev, 0, 1 << bits
+    for k, (lo, hi) in zip(range(n), terms, strict=True):
+        weight = b - weight
+        total += weight * lo
+        slack += abs(weight) * (hi - lo)
+        b = b * 2 * (k + n) * (k - n) // ((2 * k + 1) * (k + 1))
+    return Ball(total - slack, total + slack, -bits, bits) / chebyshev
+
+
+def _reciprocal_powers(bases: Iterable[int], s: int, bits: int) -> Iterable[tuple[int, int]]:
+    for base in bases:
+        lo = 0 if (base.bit_length() - 1) * s > bits else (1 << bits) // base**s
+        yield lo, lo + 1
+
+
+@lru_cache(maxsize=8)
+def catalan(bits: int) -> Ball:
+    """The sum of (-1)^k / (2k + 1)^2."""
+    return _alternating(_reciprocal_powers(range(1, 2 * _term_count(bits), 2), 2, bits), bits)
+
+
+@lru_cache(maxsize=512)
+def zeta_of_integer(s: int, bits: int) -> Ball:
+    """zeta(s) for s >= 2, from the alternating series."""
+    eta = _alternating(_reciprocal_powers(range(1, _term_count(bits) + 1), s, bits), bits)
+    return eta * ratio(1 << s - 1, (1 << s - 1) - 1)
+
+
+def zeta_of_nonpositive(s: int) -> Rational:
+    """-B(1 - s) / (1 - s), by the algorithm of Akiyama and Tanigawa, which has B(1) = 1/2."""
+    row = [ratio(1, m + 1) for m in range(2 - s)]
+    while len(row) > 1:
+        row = [(row[j] - row[j + 1]) * (j + 1) for j in range(len(row) - 1)]
+    return quotient(row[0], s - 1)
+
+
+def zeta(s: Ball, bits: int) -> Ball:
+    """zeta(s), away from 1."""
+    if s.hi < 0:
+        half_turn, mirror = pi(s.bits), -s + 1
+        scale = exp((log(half_turn * 2) * s).at(bits)) / half_turn
+        return scale * sin((half_turn * s).shifted(-1)) * gamma(mirror, bits) * zeta(mirror, bits)
+    if s.lo <= 0:
+        if s.top() > -2 and (s.lo or s.hi):
+            raise Doubt("the operand of zeta is too wide")
+        return Ball(-s.hi + s.lo, s.hi - s.lo, s.exp + 1, bits) - ratio(1, 2)  # |zeta'| < 2 on [-1/4, 1/4].
+    logs, powers, short = [as_ball(0, bits)] * 2, [as_ball(1, bits)] * 2, s.at(bits)
+    for k in range(2, _term_count(bits) + 1):
+        p = next((p for p in range(2, isqrt(k) + 1) if k % p == 0), 0)
+        logs.append(logs[p] + logs[k // p] if p else logs[k - 1] + odd_reciprocal_series(2 * k - 1, 1, bits) * 2)
+        powers.append(powers[p] * powers[k // p] if p else exp(-short * logs[k]))
+    eta = _alternating([power.fixed(-bits) for power in powers[1:]], bits)
+    return eta / (-exp((-s + 1) * log(as_ball(2, s.bits))) + 1)
+
+
+def gamma(x: Ball, bits: int) -> Ball:
+    """gamma(x), moved into [1, 3] by its recurrence."""
+    shift = x.fixed(0)[0] - 1
+    rising = as_ball(1, bits)
+    for k in range(min(-shift, 0), max(-shift, 0)):
+        rising *= (x + k).at(bits)
+    base = _gamma_from_one_to_three((x - shift).at(bits))
+    return base * rising if shift > 0 else base / rising
+
+
+def _gamma_from_one_to_three(x: Ball) -> Ball:
+    """n^x e^-n times the sum of n^k / (x (x + 1) ... (x + k)), plus an integral below (n + 2)^2 e^-n < 2^-bits.
+
+    Terms are rounded down: while they grow each loses a part in 2^bits / 4, and afterwards one last place. From
+    2n on they halve, so the remainder is below the last. |gamma'| < 2 here, which covers the width of x.
+    """
+    bits, n = x.bits, x.bits * 7 // 10 + 30
+    lo, hi = x.fixed(-bits)
+    if lo < 1 << bits - 1 or hi > 3 << bits:
+        raise Doubt("the operand of gamma is too wide")
+    term = total = (1 << 2 * bits) // lo
+    k = dropped = 0
+    while k < 2 * n or term > total >> bits:
+        k += 1
+        term = (term * n << bits) // (lo + (k << bits))
+        total += term
+        if term.bit_length() > bits + 128:  # Dropping low bits loses less than the rounding allowed for above.
+            term, total, dropped = term >> 64, total >> 64, dropped + 64
+    the_sum = Ball(total, total + (total * 16 * k >> bits) + 2 * k * k + term, dropped - bits, bits)
+    value = the_sum * exp(log(as_ball(n, bits)) * Ball(lo, lo, -bits, bits + 2) - n)
+    return value + Ball(4 * (lo - hi), 4 * (hi - lo) + 1, -bits, bits)  # Twice that, as rounding may dip below 1.
+
+
+def li2(x: Ball) -> Ball:
+    """The dilogarithm, which is increasing. Requires a true value of at most 1."""
+    lower, upper = x.ends()
+    return _li2(lower).hull(_li2(upper))
+
+
+def _li2(x: Ball) -> Ball:
+    """For a ball that is no wider than a few roundings."""
+    sixteenths, rest = x.fixed(-4)[0] if x.top() < 8 else x.sign() * 99, -x + 1
+    if sixteenths < -9:
+        return -_li2(-x / rest) - (log(rest) ** 2).shifted(-1)  # Landen.
+    if sixteenths < 9:
+        return x * series(x, lambda k: (k * k, (k + 1) ** 2))
+    at_one = pi(x.bits) ** 2 / 6
+    if rest.lo > 0:
+        return at_one - log(x) * log(rest) - _li2(rest)  # Euler's reflection.
+    # For 0 < h <= 1/2, li2(1) - li2(1 - h) <= h (2 + 2 log(1/h)), which increases with h.
+    return at_one if rest.hi <= 0 else at_one + Ball(-2 - 2 * abs(rest.top()), 0, rest.top(), x.bits)

@@ -1,0 +1,82 @@
+"""Surds: expressions that can be enclosed as finely as their separation bound asks, so that signs are exact."""
+
+from collections.abc import Callable
+
+from ..run import Doubt
+from ..values import Real, Value
+from .ball import Ball, as_ball
+
+MAX_RADICALS = 8
+MAX_WEIGHT = 1000
+MAX_SEPARATION = 5 << 17  # A little over 2^19, since u and l are rounded up to powers of two.
+
+
+class Surd(Real):
+    """`rule` applied to `operands`. The pair (u, l) of the separation bound is at most 2^heights."""
+
+    __slots__ = ("ball", "heights", "operands", "radicals", "rule", "weight")
+
+    def __init__(self, rule: Callable[..., Ball], operands: tuple[Value, ...], heights: tuple[int, int], bits: int):
+        self.rule, self.operands, self.heights = rule, operands, heights
+        surds = [operand for operand in operands if type(operand) is Surd]
+        self.weight: int = 1 + len(operands) + sum(surd.weight - 1 for surd in surds)
+        self.radicals: frozenset[object] = frozenset().union(*[surd.radicals for surd in surds])
+        if rule is Ball.sqrt:
+            self.radicals |= {object() if surds else operands[0]}
+        self.ball: Ball = rule(*[enclose(operand, bits) for operand in operands])
+
+    def separation(self) -> int:
+        """Unless the surd is 0, its magnitude is at least 2^-separation."""
+        return self.heights[1] + self.heights[0] * ((1 << len(self.radicals)) - 1)
+
+    def settled(self) -> "Surd | Ball":
+        """Itself, or just its ball if it is too involved to decide exactly."""
+        fits = len(self.radicals) <= MAX_RADICALS and self.weight <= MAX_WEIGHT
+        return self if fits and self.separation() <= MAX_SEPARATION else inheriting(self.ball.at(self.ball.bits))
+
+    def sign(self) -> int:
+        """The exact sign. Afterwards the ball excludes 0, or is just 0."""
+        while not self.ball.sign() and (self.ball.lo or self.ball.hi):
+            missing = self.ball.top() + self.separation()
+            if missing <= 0:
+                self.ball = Ball(0, 0, 0, self.ball.bits)
+            elif self.ball.bits > 4 * MAX_SEPARATION:
+                raise Doubt("the sign of a surd is out of reach")
+            else:
+                enclose(self, self.ball.bits + min(2 * self.ball.bits, missing + 64))
+        return self.ball.sign()
+
+
+def is_true_ball(value: Value) -> bool:
+    """Whether a number has the type ball, and does not merely stand for a surd."""
+    return type(value) is Ball and not value.is_surd
+
+
+def inheriting(fresh: Ball, *operands: Value) -> Ball:
+    """Mark a new ball as standing for a surd, unless it was made from a true ball."""
+    fresh.is_surd = not any(map(is_true_ball, operands))
+    return fresh
+
+
+def enclose(value: Value, bits: int) -> Ball:
+    """The ball of a number. A surd is worked out to at least this precision, and keeps the result."""
+    if type(value) is not Surd:
+        return as_ball(value, bits)
+    if value.ball.bits < bits and (value.ball.lo or value.ball.hi):
+        value.ball = value.rule(*[enclose(operand, bits) for operand in value.operands]).at(bits)
+    return value.ball
+
+
+def heights(value: Value) -> tuple[int, int]:
+    """Upper bounds on log2(u) and log2(l), for a rational or a surd."""
+    if type(value) is Surd:
+        return value.heights
+    return max(abs(value.numerator) - 1, 0).bit_length(), (value.denominator - 1).bit_length()
+
+
+def combined_heights(op: str, a: Value, b: Value) -> tuple[int, int]:
+    """The heights of `a op b`."""
+    (u1, l1), (u2, l2) = heights(a), heights(b)
+    if op == "*":
+        return u1 + u2, l1 + l2
+    return (u1 + l2, l1 + u2) if op == "/" else (max(u1 + l2, l1 + u2) + 1, l1 + l2)
