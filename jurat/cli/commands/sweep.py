@@ -96,7 +96,7 @@ def _run(found: sweeps.Sweep, options: dict[str, Any], ray: str | None, home: Pa
     with Session(home) as session, closing(_Bars()) as bars:
         campaign, results = sweeps.start(session, found, options, ray, bars.update)
         with closing(results):
-            status = print_results(bars.between(results), as_json=as_json, summary=campaign.summary)
+            status = print_results(bars.between(results), as_json=as_json, summary=campaign.summary, progress=False)
     if not as_json:
         _print_ending(campaign)
     return status
