@@ -85,7 +85,7 @@ def draw(claim: Json, result: Result, about: Json) -> Plot | None:
     # Where the enclosure is too wide to fix a digit, none is marked as wrong.
     if refuted and first >= known and lower != upper and first >= min(len(lower), len(upper)):
         return None
-    start = max(0, first - (_COLUMNS - 10))
+    start = 0 if first < _COLUMNS - 4 else first - (_COLUMNS - 10)
     plot = Plot(_caption(claimed, first, refuted), (0, _FIRST_COLUMN + _COLUMNS), (-2.6, 1), height=130, axes=False)
     if refuted:
         left, right = _FIRST_COLUMN + first - start - 0.55, _FIRST_COLUMN + first - start + 0.55

@@ -68,7 +68,7 @@ def test_claims_are_loaded_as_needed_searched_and_filtered(visit):
 
 
 def test_a_link_opens_a_claim_with_its_picture_and_its_source(visit):
-    page = visit(f"#claim={id_of(FALSE)[:8]}")
+    page = visit(f"#verdict=flagged&claim={id_of(FALSE)[:8]}")
     expect(page.locator("dialog")).to_contain_text("source.txt, line 1")
     expect(page.locator("dialog img")).to_have_js_property("naturalWidth", 560)
     page.keyboard.press("Escape")
