@@ -1,6 +1,6 @@
 """mucore on SmolLM2: each path against the scalar core, the machine's limits and PyTorch.
 
-mucore's figures are of whole runs, with tokenizing, sampling and hashing. PyTorch's are of the forward pass alone, and
+mucore's figures are of whole runs, with tokenizing, sampling and hashing. PyTorch's have no text or hashing, and
 appear if `torch` and `transformers` are installed.
 """
 
@@ -109,15 +109,15 @@ def measure_pytorch(folder: Path, precision: str) -> None:
     transformers.utils.logging.disable_progress_bar()
     model = transformers.AutoModelForCausalLM.from_pretrained(folder, dtype=getattr(torch, precision))
 
-    def run_in_batches(count: int, batch: int) -> int:
-        cache = None
-        for tokens in torch.arange(100, 100 + count).split(batch):
-            cache = model(tokens[None], past_key_values=cache, use_cache=True).past_key_values
+    tokens, count = torch.arange(100, 100 + REEXECUTION.max_tokens)[None], DECODING.max_tokens
+
+    def generate() -> int:
+        prompt = tokens[:, :1]
+        model.generate(prompt, attention_mask=torch.ones_like(prompt), min_new_tokens=count, max_new_tokens=count)
         return count
 
-    one_pass = partial(run_in_batches, REEXECUTION.max_tokens, REEXECUTION.max_tokens)
     with torch.inference_mode():
-        rates = best_rates({"decoding": partial(run_in_batches, DECODING.max_tokens, 1), "one pass": one_pass})
+        rates = best_rates({"decoding": generate, "one pass": lambda: int(model(tokens).logits.shape[1])})
     for name, rate in rates.items():
         report(f"PyTorch {precision}: {name}", rate, "tokens/s")
 
