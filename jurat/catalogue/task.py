@@ -1,7 +1,7 @@
 """A problem with its settings: from witnesses to proposals."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import asdict, replace
+from dataclasses import replace
 from functools import cached_property, partial
 from typing import Any
 
@@ -12,9 +12,13 @@ from jurat.proposal import Decide, Proposal, Source
 from jurat.readers import witnesses
 from jurat.readers.files import InputFile
 from jurat.readers.witnesses import Candidate, Layout, Search, Values
-from jurat.result import Result, Verdict
+from jurat.result import Result
 from jurat_core.claims import Json, Unreadable
 from jurat_core.kinds.statement import Template
+
+
+def _cited(record: Record) -> Json:
+    return {"value": record.value, "source": record.source, "date": record.date}
 
 
 class Task:
@@ -126,7 +130,7 @@ class Task:
             "problem": problem.id,
             "parameters": {each.label: values[each.name] for each in problem.parameters},
         }
-        extras = {"reading": candidate.reading, "picture": dict(problem.picture), "record": record and asdict(record)}
+        extras = {"reading": candidate.reading, "picture": dict(problem.picture), "record": record and _cited(record)}
         about |= {key: extra for key, extra in extras.items() if extra}
         proposal = Proposal(self.template.claim(values, self._title(values)), name, source, about=about)
         return replace(proposal, then=partial(self._then, proposal, values if self._repair else None, record))
@@ -142,7 +146,7 @@ class Task:
         self, proposal: Proposal, values: Values | None, record: Record | None, result: Result, decide: Decide
     ) -> Iterator[Result]:
         result = wording.worded(self.problem, result, proposal.about, record)
-        if values is None or result.verdict is not Verdict.REFUTED or result.values["condition"] == BOUND:
+        if values is None or result.values.get("condition") not in self.problem.conditions or result.reason:
             yield result
         else:
             yield from repairs.with_repair(self.problem, result, values, partial(self._mended, proposal), decide)

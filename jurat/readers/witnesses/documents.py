@@ -36,9 +36,11 @@ def _is_whole_candidate(line: str, search: Search) -> bool:
 
 def _has_one_on_each_line(file: InputFile, search: Search) -> bool:
     lines = [line for _, line in islice(texts.filled(file.lines()), _LINES_SAMPLED)]
+    if lines[:1] in (["["], ["{"]):
+        return False
     if file.suffix in _LINE_SUFFIXES:
         return any(line[0] != "[" or _is_whole_candidate(line, search) for line in lines)
-    if len(lines) < 2 or lines[0][0] not in "[{" or FENCE in lines[1][:3]:
+    if len(lines) < 2 or lines[0][0] not in "[{" or f"\n{FENCE}" in f"\n{file.head}":
         return False
     return _is_whole_candidate(lines[0], search)
 

@@ -9,8 +9,8 @@ from jurat_core.claims import Unreadable
 
 _TOKEN = re.compile(
     r"""(?:\s+|\#[^\n]*|//[^\n]*|^(?:import|from)\ [^\n]*)*+
-    ( [+\-−]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?(?:\ ?/\ ?[0-9]+)?(?![\w.])
-    | [+-]?[A-Za-z_][\w.]* | "[^"\n]*" | '[^'\n]*' | \.\.\. | \S | \Z )""",
+    ( [+\-−]?(?>[0-9]+\.?[0-9]*|\.[0-9]+)(?>[eE][+-]?[0-9]+)?+(?>\ ?/\ ?[0-9]+)?+(?![\w.])
+    | [+-]?\w[\w.]* | "[^"\n]*" | '[^'\n]*' | \.\.\. | \S | \Z )""",
     re.VERBOSE | re.MULTILINE,
 )
 _CLOSING = {"[": "]", "(": ")", "{": "}"}
@@ -19,12 +19,19 @@ _WRAPPER = re.compile(r"array|asarray|tensor|matrix|list|tuple|set|frozenset|dec
 _DEEPEST = 40
 
 
+def _without_remarks(value: Any) -> Any:
+    """Published tables list some entries twice, with the same data and other words."""
+    if not isinstance(value, dict):
+        return value
+    return {key: member for key, member in value.items() if key not in ("comment", "status")}
+
+
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     members: dict[str, Any] = {}
     for key, value in pairs:
-        if key in members:
-            raise Ambiguous(f"the key {key[:40]!r} is given twice")
-        members[key] = value
+        first = members.setdefault(key, value)
+        if first is not value and _without_remarks(first) != _without_remarks(value):
+            raise Ambiguous(f"the key {key[:40]!r} is given twice, with different values")
     return members
 
 
@@ -79,7 +86,10 @@ class _Parser:
         while self._token.isidentifier() and self._follows("="):
             name = self._take()
             self._take()
-            pairs.append((name, self._value(0)))
+            values = [self._value(0)]
+            while self._accept(","):
+                values.append(self._value(0))
+            pairs.append((name, values if len(values) > 1 else values[0]))
             self._accept(";")
         value = _without_repeats(pairs) if pairs else self._value(0)
         if self._token:

@@ -42,7 +42,7 @@ def _tidied(text: str) -> str:
 def looks_like_number(text: str) -> bool:
     """NaN counts, so that a row that holds one is refused and not passed over as a title."""
     text = _tidied(text)
-    return any(pattern.fullmatch(text) for pattern in (_DECIMAL, _RATIO, _NOT_FINITE))
+    return bool(_DECIMAL.fullmatch(text) or _RATIO.fullmatch(text) or _NOT_FINITE.fullmatch(text))
 
 
 def exact(text: str) -> int | Fraction:
@@ -96,6 +96,8 @@ def _from_text(text: str, binary: bool) -> str:
 
 def rational(value: Any, floats: str | None = None) -> str:
     """Text means the decimal that it prints, and a float its binary value, unless `floats` says otherwise."""
+    if type(value) is float and floats != "decimal":
+        return _from_float(value)
     if isinstance(value, str | Decimal):
         return _from_text(str(value), floats == "binary")
     if isinstance(value, float):

@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterator
 
 from jurat.readers.witnesses import texts
+from jurat.readers.witnesses.graphs import is_graph6
+from jurat.readers.witnesses.numbers import looks_like_number
 from jurat.readers.witnesses.search import Ambiguous, Candidate, Search
 from jurat_core.claims import Unreadable
 
-MAX_REPLY_CHARACTERS = 32 << 20
+MAX_REPLY_CHARACTERS = 2_000_000
 FENCE = "```"
 
 _MOST_PASSAGES = 2000
@@ -50,14 +52,18 @@ def _boxed(reply: str) -> list[str]:
 
 
 def _in_prose(reply: str, search: Search) -> list[str]:
+    """The whole may be one value, or else hold one in brackets."""
+    if search.plain.fields[0].type.is_graph and is_graph6(reply):
+        return [reply]
+    bracketed = [reply[start:end] for start, end in _bracketed(reply)]
+    if bracketed in ([], [reply.strip()]):
+        return [reply]
     try:
-        if search.holds(texts.parse(reply, search)):
-            return [reply]
+        return [reply] if search.holds(texts.parse(reply, search)) else bracketed
     except Ambiguous:
         raise
     except Unreadable:
-        pass
-    return [reply[start:end] for start, end in _bracketed(reply)] or [reply]
+        return bracketed
 
 
 def _answers(passages: list[str], search: Search, faults: list[Unreadable]) -> Iterator[Candidate]:
@@ -67,7 +73,8 @@ def _answers(passages: list[str], search: Search, faults: list[Unreadable]) -> I
     for passage in passages:
         is_answer = False
         try:
-            value = texts.parse(passage, search)
+            # A lone number is often the score of the witness, and is not read as a table of one row.
+            value = passage.strip() if looks_like_number(passage) else texts.parse(passage, search)
             is_answer = search.holds(value)
             yield search.only(value)
         except Unreadable as error:

@@ -10,6 +10,7 @@ from jurat.readers.witnesses.numbers import is_list
 from jurat_core.claims import Unreadable
 
 _DEEPEST = 12
+_SAMPLED = 100  # entries of a list, to tell whether it is a list of candidates
 _NAME_KEYS = ("name", "id", "label")
 _CHOICES_SHOWN = 12
 
@@ -58,7 +59,7 @@ class Search:
             return False
         if self.is_one(value) or (isinstance(value, dict) and self._named(value)):
             return True
-        inner = value.values() if isinstance(value, dict) else value if is_list(value) else ()
+        inner = value.values() if isinstance(value, dict) else value[:_SAMPLED] if is_list(value) else ()
         return depth < _DEEPEST and any(self.holds(entry, depth + 1) for entry in inner)
 
     def candidates(self, value: Any, at: Candidate | None = None, depth: int = 0) -> Iterator[Candidate]:
@@ -66,9 +67,12 @@ class Search:
         at = at or Candidate()
         if isinstance(value, dict):
             at = replace(at, context={**at.context, **value} if len(value) < 100 else at.context)
-            keys = self._chosen(value) or ([] if self.is_one(value) else self._keys_to_follow(value))
+            chosen = self._chosen(value)
+            keys = chosen or ([] if self.is_one(value) else self._keys_to_follow(value))
+            search = replace(self, choice=None) if chosen else self
             for key in keys if depth < _DEEPEST else ():
-                yield from self.candidates(value[key], at.within(str(key)) if len(keys) > 1 else at, depth + 1)
+                inner = at.within(str(key)) if chosen or len(keys) > 1 else at
+                yield from search.candidates(value[key], inner, depth + 1)
             if keys and depth < _DEEPEST:
                 return
         if is_list(value) and not self.is_one(value) and self.holds(value, depth):
@@ -120,6 +124,8 @@ class Search:
         return inner if is_wrapper else []
 
     def _read(self, value: Any, at: Candidate) -> Candidate:
+        if self.choice is not None:
+            raise Ambiguous(f"--set from={self.choice:.60}: no such key holds a witness")
         fitting = [layout for layout in self.layouts if layout.resembles(value)] or [self.plain]
         error = Unreadable(f"it is not in the layout {fitting[-1].name}")
         for layout in fitting:

@@ -12,12 +12,15 @@ from jurat_core.claims import Unreadable
 
 Row = list[str]
 
-_COMMENT = ("#", "%", "//")
+# What a spreadsheet puts in place of a number. It is neither a comment nor a title.
+_LOST_NUMBER = re.compile(r"#N/A|#[A-Z/0]+[!?]|(?i:n/a|null|none)")
+_COMMENT = re.compile(rf"(?:^|\s)(?!{_LOST_NUMBER.pattern})(?:#|%|//).*")
+_SAMPLED = 1000  # lines or cells, in looking for the numbers
 _RULE = re.compile(r"[\s|:]*-[\s|:-]*")
 _DECIMAL_COMMA = re.compile(r"[+\-−]?[0-9]+,[0-9]+(?:[eE][+-]?[0-9]+)?")
 _MAY_BE_THOUSANDS = re.compile(r"[+\-−]?[1-9][0-9]{0,2},[0-9]{3}")
 _BARE_COMMA = re.compile(r"(?:[+\-−]?[0-9]+(?:,[0-9]+)?(?:[eE][+-]?[0-9]+)?(?: +|$)){2,}")
-_INDEX_NAMES = ("", "index", "idx", "id", "i", "no", "no.", "#", "unnamed:_0")
+_INDEX_NAMES = ("", "index", "idx", "id", "i", "step", "no", "no.", "#", "unnamed:_0")
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,15 +29,18 @@ class _Table:
     rows: list[Row]
 
 
+def _stands_for_number(cell: str) -> bool:
+    return looks_like_number(cell) or any(pattern.fullmatch(cell) for pattern in (_DECIMAL_COMMA, _LOST_NUMBER))
+
+
 def _is_data(cells: Row) -> bool:
-    filled = [cell for cell in cells if cell]
-    numbers = sum(looks_like_number(cell) or _DECIMAL_COMMA.fullmatch(cell) is not None for cell in filled)
-    return 2 * numbers > len(filled)
+    filled = [cell for cell in cells[:_SAMPLED] if cell]
+    return 2 * sum(map(_stands_for_number, filled)) > len(filled)
 
 
 def _separator(lines: list[str]) -> str | None:
     """Judge by the last line that is mostly figures, since a title may hold any punctuation. None is white space."""
-    line = next((line for line in reversed(lines) if _is_data(re.split(r"""[\s,;|"']+""", line))), "")
+    line = next((line for line in reversed(lines[-_SAMPLED:]) if _is_data(re.split(r"""[\s,;|"']+""", line))), "")
     if "," in line and _BARE_COMMA.fullmatch(line.strip()):
         return None
     return next((mark for mark in ";|\t," if mark in line), None)
@@ -62,36 +68,49 @@ def _with_points(rows: list[Row]) -> list[Row]:
     return [[cell.replace(",", ".") for cell in row] for row in rows]
 
 
+def _without_empty_columns(rows: list[Row]) -> list[Row]:
+    if all(map(all, rows)):
+        return rows
+    used = {index for row in rows for index, cell in enumerate(row) if cell}
+    return [[cell for index, cell in enumerate(row) if index in used] for row in rows]
+
+
 def _table(text: str) -> _Table:
     lines = [line.rstrip() for line in text.splitlines() if line.strip() and not _RULE.fullmatch(line)]
-    separator = _separator([line for line in lines if not line.lstrip().startswith(_COMMENT)])
-    rows = [_cells(line.partition(" #")[0], separator) for line in lines if not line.lstrip().startswith(_COMMENT)]
-    rows = [row for row in rows if row]
-    while rows and not any(row[0] for row in rows):
-        rows = [row[1:] for row in rows]
-    start = next((index for index, row in enumerate(rows) if _is_data(row)), None)
+    bare = [_COMMENT.sub("", line) for line in lines]
+    separator = _separator([line for line in bare if line])
+    rows = _without_empty_columns([row for line in bare if (row := _cells(line, separator))])
+    start = next((index for index, row in enumerate(rows[:_SAMPLED]) if _is_data(row)), None)
     if start is None:
         raise Unreadable("it holds no witness: no list, and no row of numbers")
     if rows[start][0] == "" and rows[start][1:] == [str(column) for column in range(len(rows[start]) - 1)]:
         start += 1  # the header that pandas gives to unnamed columns
+    while start and looks_like_number(rows[start - 1][0]) and not rows[start - 1][-1].isalpha():
+        start -= 1  # a damaged first row, to be refused
     above = rows[start - 1] if start else _commented_header(lines, separator)
-    if not rows[start:] or len(above) != len(rows[start]):
+    if not rows[start:] or not _heads(above, rows[start:], separator):
         return _Table([], _with_points(rows[start:]))
-    if start and looks_like_number(above[0]) and not above[-1].isalpha():
-        return _Table([], _with_points(rows[start - 1 :]))  # a damaged first row, to be refused
     return _without_index(above, _with_points([row for row in rows[start:] if row != above]))
+
+
+def _heads(above: Row, rows: list[Row], separator: str | None) -> bool:
+    """Empty cells at the end of a row are dropped, so with a separator a header may be longer than the rows."""
+    width = max(map(len, rows))
+    return len(above) == width or (separator is not None and len(above) > width and len(rows) > 1)
 
 
 def _commented_header(lines: list[str], separator: str | None) -> Row:
     """NumPy's `savetxt` writes the header as the last comment above the data."""
-    first = next(index for index, line in enumerate(lines) if not line.lstrip().startswith(_COMMENT))
+    first = next(index for index, line in enumerate(lines) if not _COMMENT.match(line.lstrip()))
     return _cells(lines[first - 1].lstrip("#%/ "), separator) if first else []
 
 
 def _without_index(header: Row, rows: list[Row]) -> _Table:
-    if len(header) > 1 and loosely(header[0]) in _INDEX_NAMES and loosely(header[1]) != "j":
-        return _Table(header[1:], [row[1:] for row in rows])
-    return _Table(header, rows)
+    if loosely(header[0]) not in _INDEX_NAMES or header[1:2] == ["j"]:
+        return _Table(header, rows)
+    if len(header) == 1:
+        raise Unreadable(f"the table has only the column {header[0]}, which numbers its rows")
+    return _Table(header[1:], [row[1:] for row in rows])
 
 
 def _columns(table: _Table) -> dict[str, Row]:
@@ -99,9 +118,9 @@ def _columns(table: _Table) -> dict[str, Row]:
     if len(set(names)) < len(names):
         raise Ambiguous("two columns have the same name")
     for number, row in enumerate(table.rows, 1):
-        if len(row) != len(names):
+        if len(row) > len(names):
             raise Unreadable(f"row {number} of the table has {len(row)} entries, and not {len(names)}")
-    return {name: [row[index] for row in table.rows] for index, name in enumerate(names)}
+    return {name: [row[index] if index < len(row) else "" for row in table.rows] for index, name in enumerate(names)}
 
 
 def _matrix(table: _Table, field: Field) -> Any:
@@ -127,6 +146,8 @@ def _vector(table: _Table) -> Any:
 
 def _edge_list(rows: list[Row]) -> Any:
     first, rest = rows[0], rows[1:]
+    if all(len(row) == 1 and len(row[0]) == len(rows) for row in rows):
+        return [list(row[0]) for row in rows]  # a matrix, with each row as a word
     if len(first) == 1 and all(len(row) == 2 for row in rest):
         return {"n": first[0], "edges": rest}
     if len(first) == 2 and first[1] == str(len(rest)) and len(rest) > 1:

@@ -14,9 +14,9 @@ _STARTS_WITH_FIGURES = re.compile(r'^[ \t"]*[+\-−]?\.?[0-9]', re.MULTILINE)
 
 
 def filled(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
-    """Yield the lines that are neither empty nor comments, with their numbers."""
+    """Yield the lines that are not empty, a comment or a fence, with their numbers."""
     stripped = ((number, line.strip()) for number, line in enumerate(lines, 1))
-    return ((number, line) for number, line in stripped if line and not line.startswith(("#", "//")))
+    return ((number, line) for number, line in stripped if line and not line.startswith(("#", "//", "```")))
 
 
 def line_value(line: str, search: Search) -> Any:

@@ -1,8 +1,10 @@
 """The types of witnesses and parameters, such as `rational[n][3]`: n rows of three numbers."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 from jurat.readers.witnesses import graphs
@@ -90,7 +92,7 @@ class Type:
     def is_graph(self) -> bool:
         return not self.sizes and self.base in ("graph", "digraph")
 
-    @property
+    @cached_property
     def is_flat(self) -> bool:
         """Whether it is a plain list of numbers."""
         return len(self.sizes) == 1 and self.base in _NUMBERS
@@ -134,14 +136,30 @@ class Type:
             return sorted(pairs, key=lambda pair: (len(pair[0]), pair[0]))
         return graphs.neighbours(value, directed=self.base == "digraph")
 
+    def _plain(self, floats: str | None) -> Callable[[str], object]:
+        return (PLAIN_DECIMAL if self.base == "rational" and floats != "binary" else PLAIN_INTEGER).fullmatch
+
+    def _are_read_already(self, rows: list[Any], floats: str | None) -> bool:
+        """Most tables are rows of plain numerals, which are far quicker to check all at once."""
+        if (
+            not self.is_flat
+            or set(map(type, rows)) != {list}
+            or not all(map(self.sizes[0].allows, set(map(len, rows))))
+        ):
+            return False
+        entries = list(chain.from_iterable(rows))
+        return set(map(type, entries)) == {str} and all(map(self._plain(floats), entries))
+
     def _read_list(self, value: Any, floats: str | None) -> list[Any]:
         if not self.is_flat:
             entries = _sized(as_list(value, floats), self.sizes[0])
+            if self.item._are_read_already(entries, floats):
+                return entries
             return [_entry(self.item, entries, index, floats) for index in range(len(entries))]
         entries = as_list(value, floats) if self.base != "symbol" else _symbols(value, floats)
         if _is_column(entries) and all(_width(entry) == 1 for entry in entries):
             entries = [entry[0] for entry in entries]
-        plain = (PLAIN_DECIMAL if self.base == "rational" and floats != "binary" else PLAIN_INTEGER).fullmatch
+        plain = self._plain(floats)
         return [
             entry if type(entry) is str and plain(entry) else _entry(self.item, entries, index, floats)
             for index, entry in enumerate(_sized(entries, self.sizes[0]))
