@@ -1,7 +1,7 @@
 """mucore on SmolLM2: each path against the scalar core, the machine's limits and PyTorch.
 
 mucore's figures are of whole runs, with tokenizing, sampling and hashing. PyTorch's have no text or hashing, and
-appear if `torch` and `transformers` are installed.
+appear if `torch` and `transformers` are installed. Figures for one core are in CPU time.
 """
 
 import ctypes
@@ -32,13 +32,13 @@ _PROBE_FLAGS = {"avx512": ["-DLANES=16", "-mavx512f"], "avx2": ["-DLANES=8", "-m
 Work = Callable[[], int]
 
 
-def best_rates(works: dict[str, Work]) -> dict[str, float]:
+def best_rates(works: dict[str, Work], clock: Callable[[], float] = time.process_time) -> dict[str, float]:
     """Take turns, and keep each one's best round, so that a busy spell of the machine falls on all alike."""
     rates = dict.fromkeys(works, 0.0)
     for _ in range(_ROUNDS):
         for name, work in works.items():
-            start = time.perf_counter()
-            rates[name] = max(rates[name], work() / (time.perf_counter() - start))
+            start = clock()
+            rates[name] = max(rates[name], work() / (clock() - start))
     return rates
 
 
@@ -71,13 +71,10 @@ def machine_limits(path: str, data: NDArray[np.float32]) -> dict[str, Work]:
     return {f"{path} bandwidth": read, f"{path} peak": compute}
 
 
-def measure_paths(checkpoint: Checkpoint, paths: list[str], weights: int) -> dict[str, float]:
-    pair = Runner(checkpoint, threads=2)
-    short, long = pair.generate(DECODING), pair.generate(REEXECUTION)
-    assert (len(long.prompt_tokens), len(long.tokens)) == (1, REEXECUTION.max_tokens)
+def measure_paths(checkpoint: Checkpoint, paths: list[str], weights: int, long: Output) -> dict[str, float]:
+    short = Runner(checkpoint).generate(DECODING)
     # The scalar core has no batched pass: it re-executes just as it decodes, and no faster on a longer run.
     works: dict[str, Work] = {"scalar": partial(decode, Runner(checkpoint, path="scalar"), short)}
-    works["two threads"] = partial(reexecute, pair, long)
     as_large_as_the_weights = np.ones(weights // 2, np.float32)
     for path in paths:
         runner = Runner(checkpoint, path=path, threads=1)
@@ -99,6 +96,13 @@ def report_path(path: str, rates: dict[str, float], weights: int) -> None:
     report(f"{path}: re-execution", reexecution, "tokens/s")
     report(f"{path}: re-execution, against scalar", reexecution / scalar, "times", at_least=_TARGETS.get(path))
     report(f"{path}: re-execution, of {peak / 1e9:.0f} GFLOP/s unfused", 100 * reexecution * 2 * weights / peak, "%")
+
+
+def measure_threads(checkpoint: Checkpoint, long: Output) -> None:
+    """This is in wall time, so it needs two idle cores."""
+    works: dict[str, Work] = {str(n): partial(reexecute, Runner(checkpoint, threads=n), long) for n in (1, 2)}
+    rates = best_rates(works, time.perf_counter)
+    report("re-execution on two threads, against one", rates["2"] / rates["1"], "times", at_least=1.6)
 
 
 def measure_pytorch(folder: Path, precision: str) -> None:
@@ -137,12 +141,13 @@ def main() -> None:
     checkpoint.tokenizer.stop_tokens = frozenset()  # so that every run has its full length
     weights = sum(map(math.prod, checkpoint.model.config.shapes().values()))
     paths = [path for path in native.paths() if path in _TARGETS] or native.paths()[:1]
-    rates = measure_paths(checkpoint, paths, weights)
+    long = Runner(checkpoint).generate(REEXECUTION)
+    assert (len(long.prompt_tokens), len(long.tokens)) == (1, REEXECUTION.max_tokens)
+    rates = measure_paths(checkpoint, paths, weights, long)
     report("scalar: decoding, or re-execution", rates["scalar"], "tokens/s")
     for path in paths:
         report_path(path, rates, weights)
-    gain = rates["two threads"] / rates[f"{paths[0]} re-execution"]
-    report("re-execution on two threads, against one", gain, "times", at_least=1.6)
+    measure_threads(checkpoint, long)
     measure_memory(location.path, weights)
     if find_spec("torch") and find_spec("transformers"):
         for precision in ("float32", "bfloat16"):

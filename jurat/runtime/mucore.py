@@ -16,7 +16,6 @@ from jurat_core import dsse
 from jurat_core.claims import Json
 from jurat_core.keys import SigningKey
 from jurat_core.kinds.inference import OBSERVED, PREDICATE_TYPE
-from jurat_mucore import actor
 from jurat_mucore.model import InferenceError
 
 if TYPE_CHECKING:
@@ -104,16 +103,6 @@ def infer(
         runner = Runner(checkpoint, threads=threads) if best_implementation() == "c" else Runner(checkpoint, "numpy")
         output = runner.generate(request, on_token)
         return receipt_of(allowed.location.name, checkpoint, request, output, home.key(ROLE).public)
-
-
-def prepare_ray_node(home: Home) -> dict[str, float]:
-    """Call in the process that then starts this machine's Ray node. Return the resources to start it with."""
-    with explained():
-        import jurat_mucore.attest  # noqa: F401 (a node that cannot attest must not join)
-    home.key(ROLE)
-    os.environ[actor.HOME_VARIABLE] = str(home.path)
-    os.environ[actor.KEY_VARIABLE] = str(home.key_file(ROLE))
-    return {actor.RESOURCE: 1}
 
 
 class Reexecutor:

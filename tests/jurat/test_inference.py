@@ -12,6 +12,7 @@ import pytest
 
 import jurat
 from jurat.errors import InputError
+from jurat.node.ray_roles import offer
 from jurat.readers import InputFile, ReadOptions, read_file
 from jurat.runtime import mucore
 from jurat.runtime.home import Home
@@ -172,7 +173,9 @@ def test_ray_nodes_attest(tmp_path, model, receipt, monkeypatch):
         def join(home):
             mucore.allow(home, str(model))
             session.home.enrol(mucore.ROLE, home.key(mucore.ROLE).public)
-            node = RayNode.worker(head.address, LOOPBACK, token, cpus=0, resources=mucore.prepare_ray_node(home))
+            node = RayNode.worker(
+                head.address, LOOPBACK, token, **offer(home, ["mucore"], 0, home.key_file(mucore.ROLE))
+            )
             return ray_nodes.enter_context(node)
 
         assert verify().reason == "unavailable"
