@@ -64,15 +64,16 @@ def give(finding: Finding, name: str, value: Value) -> None:
 
 def _brief(value: Value, digits: int = 20) -> str:
     form = exact_form(value)
-    if type(value) in NUMBERS and (form is None or len(form) > 2 * digits):
+    if type(value) in NUMBERS and (form is None or len(form) > max(2 * digits, 12)):
         ball = enclose(value)
         known = max(1, min(digits, ball.rel_accuracy_bits() * 3 // 10))
         return "about 0" if 0 in ball else "about " + ball.mid().str(known, radius=False)
     text = str(form).replace("'", "")
-    return text if len(text) <= 60 else text[:60] + "…"
+    return text if type(form) is str or len(text) <= 60 else text[:60] + "…"
 
 
-def _agreement(left: arb, right: arb, margin: arb) -> int:
+def _agreement(*sides_and_margin: Value) -> int:
+    left, right, margin = map(enclose, sides_and_margin)
     scale = arb(1) if 0 in left or 0 in right else abs(left).max(abs(right))
     gap = margin.abs_upper() if not margin.is_zero() else scale * arb((1, -ctx.prec))
     return max(0, int(((scale.mid() / gap).log() / arb.const_log10()).mid().floor().fmpz()))
@@ -91,13 +92,13 @@ def _compared(finding: Finding, cause: Cause) -> str:
     if finding.enclosures.get("margin", ("0",))[0].startswith("-"):
         finding.enclosures["margin"] = "0", finding.enclosures["margin"][1]
     if finding.verdict == "refused":
-        digits = _agreement(enclose(left), enclose(right), enclose(margin))
-        return f"the two sides agree to {digits} digits, which proves nothing"
+        return f"the two sides agree to {_agreement(left, right, margin)} digits, which proves nothing"
     if cause.relation == "digits":
         return f"the value is {_brief(left, 40)}; the printed digits are off by {_brief(margin, 2)}"
     if is_tie:
         return f"both sides are {_brief(left)}"
-    return f"the left side is {_brief(left)} and the right {_brief(right)}: off by {_brief(margin, 2)}"
+    shown = 20 if type(margin) is int else max(20, min(_agreement(left, right, margin) + 4, _DIGITS))
+    return f"the left side is {_brief(left, shown)} and the right {_brief(right, shown)}: off by {_brief(margin, 2)}"
 
 
 def describe(finding: Finding, label: str, cause: Cause) -> None:

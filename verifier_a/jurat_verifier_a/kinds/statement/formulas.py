@@ -6,7 +6,7 @@ from flint import fmpq_poly
 
 from jurat_verifier_a.kinds.finding import Refusal
 from jurat_verifier_a.kinds.statement.state import Undefined, over_budget
-from jurat_verifier_a.kinds.statement.values import Value, admit_bits, integer, rational
+from jurat_verifier_a.kinds.statement.values import Value, admit_bits, rational
 
 RATIONAL_OPERATIONS = frozenset({"+", "-", "*", "/", "**"})
 MAX_DEGREE = 64
@@ -45,9 +45,9 @@ def _reduced(top: fmpq_poly, bottom: fmpq_poly) -> Quotient:
 
 
 def _power(base: Quotient, exponent: Value) -> Quotient:
-    if type(exponent) is Formula:
-        raise Refusal("unsupported", "the variable of a rational function cannot be in an exponent")
-    top, bottom = base if integer(exponent) >= 0 else _reduced(*base[::-1])
+    if type(exponent) is not int:
+        raise Refusal("unsupported", "an exponent in a rational function must be a constant integer")
+    top, bottom = base if exponent >= 0 else _reduced(*base[::-1])
     times = abs(exponent)
     _admit(max(top.degree(), bottom.degree()) * times, max(_height(top), _height(bottom)) * times)
     return top**times, bottom**times
