@@ -3,8 +3,6 @@
 The key `mucore` is the home's identity as a node. Its receipts name that key as their producer.
 """
 
-import json
-import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,10 +10,7 @@ from typing import TYPE_CHECKING
 
 from jurat.errors import InputError
 from jurat.runtime.home import Home
-from jurat_core import dsse
 from jurat_core.claims import Json
-from jurat_core.keys import SigningKey
-from jurat_core.kinds.inference import OBSERVED, PREDICATE_TYPE
 from jurat_mucore.model import InferenceError
 
 if TYPE_CHECKING:
@@ -103,23 +98,3 @@ def infer(
         runner = Runner(checkpoint, threads=threads) if best_implementation() == "c" else Runner(checkpoint, "numpy")
         output = runner.generate(request, on_token)
         return receipt_of(allowed.location.name, checkpoint, request, output, home.key(ROLE).public)
-
-
-class Reexecutor:
-    """Lets a rerun node decide claims of this kind by running them, on the models that its own home allows."""
-
-    def __init__(self, home: Home, key: SigningKey) -> None:
-        with explained():
-            from jurat_mucore.attest import Attester
-
-        self._attester = Attester(home.path, key)
-
-    def verdict(self, claim_bytes: bytes) -> tuple[str, Json]:
-        """Return CERTIFIED or REFUTED with `{"attestation": ENVELOPE}`, or REFUSED with `{"declined": CAUSE}`."""
-        order = {"claim": claim_bytes.decode(), "nonce": os.urandom(16).hex(), "implementation": None}
-        answer = self._attester.answer(order)
-        if "attestation" not in answer:
-            return "REFUSED", answer
-        observed = dsse.verify(answer["attestation"], PREDICATE_TYPE)[1]["predicate"]["observed"]
-        claim = json.loads(claim_bytes)
-        return "CERTIFIED" if all(claim[name] == observed[name] for name in OBSERVED) else "REFUTED", answer

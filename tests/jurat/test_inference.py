@@ -19,7 +19,6 @@ from jurat.runtime.home import Home
 from jurat.runtime.ray_node import LOOPBACK, RayNode
 from jurat.runtime.session import Session
 from jurat_core.claims import canonical
-from jurat_core.keys import SigningKey
 from jurat_core.kinds.inference import claim_of
 from jurat_mucore.model import Sampling
 from tests.support.mucore import write_huggingface, write_llama2c
@@ -149,13 +148,6 @@ def test_a_file_or_policy_that_cannot_be_read(tmp_path, receipt):
         file.write_text(text)
         with pytest.raises(InputError, match="not valid JSON"):
             proposals(file)
-
-
-def test_a_rerun_node_decides_by_running_the_model(tmp_path, receipt):
-    node = mucore.Reexecutor(Home(tmp_path / "home"), SigningKey.generate())
-    changes = [{}, {"text": "QED"}, {"model": "0" * 64}]
-    verdicts = [node.verdict(canonical(claim_of(receipt | change)))[0] for change in changes]
-    assert verdicts == ["CERTIFIED", "REFUTED", "REFUSED"]
 
 
 @pytest.mark.slow
