@@ -1,6 +1,6 @@
 """The arithmetic operators (statement-builtins.md). Rationals are handled here, and other types are passed on."""
 
-from .rational import RATIONALS, Ratio, Rational, quotient, size
+from .rational import RATIONALS, Ratio, Rational, magnitude, quotient, size
 from .run import FREE_SIZE, Run, check_size, error
 from .values import FiniteSet, Real, Symbolic, Value, is_number, number, rational
 
@@ -97,7 +97,7 @@ def rational_power(run: Run, base: Rational, exponent: int) -> Rational:
     if exponent < 0:
         base, exponent = quotient(1, _divisor(base)), -exponent
     if base in (0, 1, -1) and exponent:
-        return base if exponent % 2 else abs(base)
+        return base if exponent % 2 else base * base
     check_size((size(base) - 1) * exponent)
     if exponent > 64:  # size(base^64) - 1 <= 64 log2(base) gives a far closer lower bound, at little cost.
         check_size((size(base**64) - 1) * (exponent // 64) if size(base) < 64 else 0)
@@ -110,7 +110,7 @@ def absolute(run: Run, x: Value) -> Value:
         from .reals import numbers
 
         return numbers.absolute(x, run.bits)
-    return paid(run, abs(rational(x)))
+    return paid(run, magnitude(rational(x)))
 
 
 def floor(run: Run, x: Value) -> int:

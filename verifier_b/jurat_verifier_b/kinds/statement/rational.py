@@ -82,6 +82,11 @@ def quotient(a: Rational, b: Rational) -> Rational:
     return _product(a.numerator, a.denominator, b.denominator, b.numerator)
 
 
+def magnitude(value: Rational) -> Rational:
+    """abs(value), with a type that `abs` of a union loses."""
+    return -value if value.numerator < 0 else value
+
+
 def size(value: Rational) -> int:
     """The bit length of the numerator or of the denominator, whichever is more."""
     return max(value.numerator.bit_length(), value.denominator.bit_length())

@@ -30,7 +30,8 @@ def continued_fraction(run: Run, first: Formula, second: Formula) -> Ball:
         _check_band(a, b, lower, upper, over, start)
         tails = [quotient(value_at(end, depth), value_at(over, depth)) for end in (lower, upper)]
         run.memo[key] = _images(_convergents(a, b, 0, depth), tails)
-    one, other = (as_ball(top, run.bits) / bottom for top, bottom in run.memo[key])
+    images: list[tuple[int, int]] = run.memo[key]
+    one, other = (as_ball(top, run.bits) / bottom for top, bottom in images)
     return one.hull(other) * sign
 
 

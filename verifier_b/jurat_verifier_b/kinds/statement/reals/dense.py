@@ -57,12 +57,16 @@ def moved(f: Dense, offset: int) -> Dense:
 def rational_function(formula: Formula) -> Quotient:
     """A formula as a rational function."""
     op, *operands = formula
-    if op in ("x", "constant"):
-        return [0, 1] if op == "x" else trimmed([rational(operands[0])]), [1]
+    if op == "x":
+        return [0, 1], [1]
+    if op == "constant":
+        return trimmed([rational(operands[0])]), [1]
     if op == "**":
         return _power(rational_function(operands[0]), rational(operands[1][1]))
     functions = list(map(rational_function, operands))
-    return reduce(partial(_combine, op), functions if len(functions) > 1 else [([], [1]), *functions])
+    if len(functions) == 1:  # A negation is a difference from 0.
+        functions.insert(0, ([], [1]))
+    return reduce(partial(_combine, op), functions)
 
 
 def _power(base: Quotient, exponent: Rational) -> Quotient:

@@ -1,6 +1,6 @@
 """`euler_product`, as a product of powers of zeta without its small primes."""
 
-from ..rational import Rational, quotient
+from ..rational import Rational, magnitude, quotient
 from ..run import Run, error, over_budget
 from ..sieves import primes_between
 from ..values import Value, integer
@@ -19,7 +19,7 @@ def euler_product(run: Run, formula: Formula, start: Value) -> Ball:
     top, bottom = rational_function(formula)
     if len(top) != len(bottom) or top[-2:] != bottom[-2:] or top[-1] != 1:
         raise error("the factor of an Euler product must be 1 + O(1/q^2)")
-    height = max(map(abs, top + bottom)) + 1
+    height = max(map(magnitude, top + bottom)) + 1
     if height > 1000:
         raise over_budget("a coefficient of an Euler product is too large")
     radius = -(-height.numerator // height.denominator)
