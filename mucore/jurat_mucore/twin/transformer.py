@@ -62,7 +62,7 @@ class Transformer:
 
     def _norm(self, name: str, x: Floats) -> Floats:
         mean = ordered_sum(x * x) / np.float32(self._config.dim)
-        scale = ONE / np.sqrt(mean + np.float32(self._config.epsilon))
+        scale: Floats = np.divide(ONE, np.sqrt(mean + np.float32(self._config.epsilon)))
         return _widen(self._weights[name]) * (x * scale)
 
     def _rotate(self, x: Floats, turns: Floats) -> Floats:
