@@ -1,6 +1,6 @@
 """Section 4, in binary64."""
 
-from functools import lru_cache
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -11,7 +11,6 @@ from .arithmetic import Floats
 HALF_PI = float.fromhex("0x1.921fb54442d18p+0")
 
 
-@lru_cache(maxsize=8)
 def _frequencies(config: Config) -> tuple[float, ...]:
     pairs, lo, hi = config.head_size // 2, 0.0, 1.0
     for _ in range(64):
@@ -47,6 +46,12 @@ def _cos_sin(angle: float) -> tuple[float, float]:
     return ((c, s), (-s, c), (-c, -s), (s, -c))[k % 4]
 
 
+def rotations(config: Config, positions: Iterable[int]) -> Floats:
+    """Return [position, pair, cosine and sine]."""
+    frequencies = _frequencies(config)  # Not cached: a call in another rounding mode must leave no trace.
+    return np.array([[_cos_sin(t * f) for f in frequencies] for t in positions], np.float32)
+
+
 def rotation(config: Config, position: int) -> Floats:
     """Return the cosine and sine of each pair at a position."""
-    return np.array([_cos_sin(position * f) for f in _frequencies(config)], np.float32)
+    return rotations(config, [position]).reshape(-1, 2)

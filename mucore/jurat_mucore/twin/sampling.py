@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from jurat_mucore.model import Sampling
+from jurat_mucore.model import InferenceError, Sampling
 
 from .arithmetic import Floats, exp, require_standard_mode
 
@@ -17,6 +17,8 @@ def _splitmix(seed: int, step: int) -> int:
 def choose(logits: Floats, sampling: Sampling, step: int) -> int:
     """Return the token chosen from finite logits."""
     require_standard_mode()
+    if not np.isfinite(logits).all():
+        raise InferenceError("A token cannot be chosen from logits that are not finite.")
     if sampling.temperature == 0:
         return int(np.argmax(logits))
     with np.errstate(all="ignore"):

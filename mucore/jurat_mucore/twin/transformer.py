@@ -7,7 +7,7 @@ import numpy as np
 from jurat_mucore.model import InferenceError, Model
 
 from .arithmetic import Floats, exp, ordered_dot, ordered_sum, require_standard_mode
-from .rope import rotation
+from .rope import rotations
 
 ONE = np.float32(1)
 
@@ -41,7 +41,7 @@ class Transformer:
         if start + len(tokens) > config.context:
             raise InferenceError(f"The run passes the context of {config.context} positions.")
         with np.errstate(all="ignore"):
-            turns = np.stack([rotation(config, start + i) for i in range(len(tokens))])
+            turns = rotations(config, range(start, start + len(tokens)))
             x = _widen(self._weights["embedding"][list(tokens)])
             for layer in range(config.layers):
                 x = x + self._attention(layer, x, turns)
