@@ -64,7 +64,7 @@ class Boxes(NamedTuple):
 
     def not_empty(self) -> "Boxes":
         """The boxes without an empty side."""
-        return self.keep((self.lo <= self.hi).all(axis=0))
+        return self.keep((self.hi - self.lo).min(axis=0) >= 0)
 
     def batches(self) -> list["Boxes"]:
         """The same boxes, in runs of at most about CELLS coordinates."""
