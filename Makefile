@@ -7,7 +7,7 @@ COMPILE := $(BIN)/python -m compileall -q jurat */jurat_*/
 # The C core is compiled at install, so a change to it installs again.
 PACKAGING := pyproject.toml constraints.txt setup.py $(shell find mucore/src -name '*.[ch]')
 
-.PHONY: demo test test-slow test-docs test-faults test-long lint stubs proofs faults mutants fuzz benchmarks constraints
+.PHONY: demo test test-slow test-docs test-faults test-long lint stubs proofs faults constraints
 
 demo: $(VENV)/installed  ## A real sweep and three audits
 	@JURAT=$(BIN)/jurat sh examples/demo.sh

@@ -14,10 +14,12 @@ from grpc_health.v1 import health_pb2, health_pb2_grpc
 from jurat import InputError, ServiceError, Verdict
 from jurat.proposal import Proposal
 from jurat.runtime import services
+from jurat.runtime.home import Home
 from jurat.runtime.session import Session
 from jurat.runtime.tally import Tally
 from jurat_coordinator.audit import audit
 from jurat_core import votes
+from jurat_core.kinds.statement import claim_of
 from jurat_ledger.decisions import detached_votes
 from tests.support.sessions import ROOT, id_of, is_alive, pid_of, product, wait_until
 
@@ -114,6 +116,7 @@ def test_the_digest_ignores_order_and_repeats_but_not_verdicts(session):
 
 SCRIPT = """
 import os, sys
+from jurat.runtime.home import Home
 from jurat.runtime.session import Session
 from tests.support.sessions import product
 
@@ -143,3 +146,18 @@ def test_a_closed_session_says_so(tmp_path):
         pass
     with pytest.raises(ServiceError, match="closed"):
         list(session.decide([product(1)]))
+
+
+@pytest.mark.parametrize("role", votes.ROLES)
+def test_a_claim_that_kills_its_worker_is_refused_alone(tmp_path, role):
+    """It is within the stated limits, but past this verifier's cap on memory."""
+    home = Home(tmp_path)
+    plan = services.embedded_plan(home)
+    capped = [
+        replace(each, arguments=[*each.arguments, "--memory-mb", "500"]) if each.name == role else each
+        for each in plan.services
+    ]
+    poison = Proposal(claim_of("budget 10^9; big := 2^100_000; len([big + k for k in range(50_000)]) > 0"))
+    with Session(home, replace(plan, services=capped)) as session:
+        results = session.decide([product(2), poison, product(3)])
+        assert [result.reason for result in results] == [None, "over_budget", None]

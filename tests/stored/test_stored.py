@@ -1,0 +1,35 @@
+"""What users stored with a released Jurat must open for good. Never regenerate these files: add a folder beside them.
+
+The keys here were made for this test, and guard nothing. The bundle lacks `check.pyz`, which no check of Jurat's runs.
+"""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests.support.mucore import write_llama2c
+from tests.support.mucore_native import native  # noqa: F401 (skips without the C core)
+
+
+@pytest.fixture(autouse=True, params=sorted(Path(__file__).parent.glob("format-*")), ids=lambda folder: folder.name)
+def stored(request, tmp_path):
+    shutil.copytree(request.param, tmp_path, dirs_exist_ok=True)
+
+
+def test_the_ledger_audits_reruns_and_grows_under_its_keys(cli):
+    verdicts = [result["verdict"] for result in cli("ledger", "export").lines]
+    assert sorted(verdicts) == ["CERTIFIED"] * 3 + ["REFUSED", "REFUTED"]
+    assert cli("rerun", "--json").summary["counts"] == {"agrees": 4, "dissents": 0, "inconclusive": 0}
+    assert cli("verify", "-e", "7 > 6").status == 0
+    assert cli("ledger", "audit").status == 0
+    assert cli("report", "--out", "site").status == 0
+
+
+def test_the_bundle_verifies(cli):
+    assert [result["verdict"] for result in cli("verify", "bundle", "--home", "new", "--json").results] == ["CERTIFIED"]
+
+
+def test_the_receipt_verifies(cli, tmp_path):
+    assert cli("models", "allow", write_llama2c(tmp_path / "model")).status == 0
+    assert [result["verdict"] for result in cli("verify", "receipt.json", "--json").results] == ["CERTIFIED"]
