@@ -81,6 +81,9 @@ class Ball(Real):
         other = as_ball(factor, self.bits)
         # Each corner is the first plus products with a width, and widths are mostly short.
         width, other_width, first = self.hi - self.lo, other.hi - other.lo, self.lo * other.lo
+        if self.lo >= 0 and other.lo >= 0:
+            last = first + width * other.hi + self.lo * other_width
+            return Ball(first, last, self.exp + other.exp, max(self.bits, other.bits))
         second = first + width * other.lo
         corners = first, second, first + self.lo * other_width, second + self.hi * other_width
         return Ball(min(corners), max(corners), self.exp + other.exp, max(self.bits, other.bits))

@@ -9,25 +9,58 @@ from .ball import Ball
 
 GUARD = 24
 
+Step = Callable[[int], tuple[int, int]]  # Named functions, since `_ratios` remembers them by identity.
 
-def series(x: Ball, step: Callable[[int], tuple[int, int]]) -> Ball:
+
+def series(x: Ball, step: Step) -> Ball:
     """The sum of t(0) = 1, t(k) = t(k - 1) x p / q, where (p, q) = step(k). Requires |x| <= 5/8 and |p| <= q.
 
-    In units of the last place, a term's error obeys e <= 5e/8 + 2, so e < 6. Once a term is at most 6 the
-    remainder is below 12 * 5/3 = 20. The derivative is at most 1 / (3/8)^2 < 8, which covers the width of x.
+    Horner's rule runs in blocks, with one long product for each (Paterson and Stockmeyer). In units of the last place
+    a power of x is off by under 3, and no partial sum passes 8/3, so a step adds under 14 to an error that it never
+    magnifies. The remainder is at most 6 * 5/3. The derivative is at most 1 / (3/8)^2 < 8, which covers the width of x.
     """
     places = x.bits + GUARD
     lo, hi = x.fixed(-places)
     assert 8 * max(hi, -lo) <= 5 << places, "the caller reduces the operand"
-    total = term = 1 << places
-    k = 0
-    while abs(term) > 6:
-        k += 1
-        p, q = step(k)
-        term = (term * lo >> places) * p // q
-        total += term
-    slack = 6 * k + 20 + 8 * (hi - lo)
+    ratios = _ratios(step, places - max(hi, -lo).bit_length(), places)
+    block, powers = isqrt(len(ratios)), [1 << places]
+    for _ in range(block):
+        powers.append(powers[-1] * lo >> places)
+    total = powers[len(ratios) % block]
+    for k, p, q in ratios:
+        if not k % block:
+            total = total * powers[block] >> places
+        total = (total if p == 1 else total * p) // q + powers[(k - 1) % block]
+    slack = 14 * len(ratios) + 20 + 8 * (hi - lo)
     return Ball(total - slack, total + slack, -places, x.bits)
+
+
+@lru_cache(maxsize=128)
+def _ratios(step: Step, zeros: int, places: int) -> list[tuple[int, int, int]]:
+    """Each (k, p, q), from a term of at most 6 last places down to k = 1, for |x| <= min(5/8, 2^-zeros)."""
+    top, shift = (1, zeros) if zeros else (5, 3)
+    bound, ratios = 1 << places, list[tuple[int, int, int]]()
+    while bound > 6:
+        p, q = step(k := len(ratios) + 1)
+        bound = (bound * top * abs(p) >> shift) // q + 1
+        ratios.append((k, p, q))
+    return ratios[::-1]
+
+
+def _exp_step(k: int) -> tuple[int, int]:
+    return 1, k
+
+
+def _atanh_step(k: int) -> tuple[int, int]:
+    return 2 * k - 1, 2 * k + 1
+
+
+def _cos_step(k: int) -> tuple[int, int]:
+    return 1, k * (2 * k - 1)
+
+
+def _sin_step(k: int) -> tuple[int, int]:
+    return 1, k * (2 * k + 1)
 
 
 def odd_reciprocal_series(n: int, sign: int, bits: int) -> Ball:
@@ -35,7 +68,8 @@ def odd_reciprocal_series(n: int, sign: int, bits: int) -> Ball:
     places = bits + GUARD
     power, total, k = (1 << places) // n, 0, 0
     while power:
-        total += sign**k * (power // (2 * k + 1))
+        term = power // (2 * k + 1)
+        total = total - term if sign < 0 and k % 2 else total + term
         power, k = power // (n * n), k + 1
     return Ball(total - 3 * k - 3, total + 3 * k + 3, -places, bits)
 
@@ -66,25 +100,34 @@ def exp(x: Ball) -> Ball:
 
 
 def _exp(x: Ball) -> Ball:
-    halvings = max(x.top() + isqrt(x.bits), 0)
-    result = series(x.at(x.bits + halvings + GUARD).shifted(-halvings), lambda k: (1, k))
-    for _ in range(halvings):
-        result *= result
-    return result
+    halvings = max(x.top() + isqrt(x.bits) // 4 + 4, 0)
+    small = series(Ball(x.lo, x.hi, x.exp - halvings, x.bits + halvings + GUARD), _exp_step)
+    lo, hi, exponent = small.lo, small.hi, small.exp
+    for _ in range(halvings):  # Both ends are positive, and hi^2 = lo^2 + (hi - lo)(hi + lo) needs one long product.
+        square, excess = lo * lo, max(2 * hi.bit_length() - small.bits, 0)
+        lo, hi = square >> excess, (square + (hi - lo) * (hi + lo) >> excess) + 1
+        exponent = 2 * exponent + excess
+    return Ball(lo, hi, exponent, small.bits)
 
 
 def log(x: Ball) -> Ball:
     """The logarithm."""
-    return _increasing(_log, positive(x))
+    return _remembered_log(positive(x).lo, x.hi, x.exp, x.bits).at(x.bits)
+
+
+@lru_cache(maxsize=512)
+def _remembered_log(lo: int, hi: int, exponent: int, bits: int) -> Ball:
+    """A vocabulary of closed forms raises the same few bases to many powers."""
+    return _increasing(_log, Ball(lo, hi, exponent, bits))
 
 
 def _log(x: Ball) -> Ball:
-    roots, twos = isqrt(x.bits) // 6 + 1, x.top() if x.top() not in (0, 1) else 0
+    roots, twos = isqrt(x.bits) // 10 + 1, x.top() if x.top() not in (0, 1) else 0
     y = x.at(x.bits + roots + GUARD).shifted(-twos)
     for _ in range(roots):
         y = y.sqrt()
     z = (y - 1) / (y + 1)
-    return (z * series(z * z, lambda k: (2 * k - 1, 2 * k + 1))).shifted(roots + 1) + _log_two(y.bits) * twos
+    return (z * series(z * z, _atanh_step)).shifted(roots + 1) + _log_two(y.bits) * twos
 
 
 def atan(x: Ball) -> Ball:
@@ -97,7 +140,7 @@ def _atan(x: Ball) -> Ball:
     x = x.at(x.bits + GUARD)
     for _ in range(halvings):
         x /= (x * x + 1).sqrt() + 1
-    return (x * series(x * x, lambda k: (1 - 2 * k, 2 * k + 1))).shifted(halvings)
+    return (x * series(-x * x, _atanh_step)).shifted(halvings)
 
 
 def sin(x: Ball, quarter_turns: int = 0) -> Ball:
@@ -110,11 +153,8 @@ def sin(x: Ball, quarter_turns: int = 0) -> Ball:
     turns = ((centre / quarter).fixed(-1)[0] + 1) >> 1
     rest = (centre - quarter * turns).at(x.bits + GUARD)
     turns += quarter_turns
-    half_square = (rest * rest).shifted(-1)
-    if turns % 2:
-        value = series(half_square, lambda k: (-1, k * (2 * k - 1)))
-    else:
-        value = rest * series(half_square, lambda k: (-1, k * (2 * k + 1)))
+    operand = -(rest * rest).shifted(-1)
+    value = series(operand, _cos_step) if turns % 2 else rest * series(operand, _sin_step)
     return ((-value if turns & 2 else value) + radius).at(x.bits)
 
 

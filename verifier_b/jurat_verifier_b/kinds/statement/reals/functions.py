@@ -1,6 +1,7 @@
 """The real operations: their domains, limits, costs and exact cases (statement-reals.md, "Balls")."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from math import isqrt
 
 from ..arithmetic import rational_power
@@ -43,6 +44,13 @@ def _finely(x: Value, bits: int) -> Ball:
     return _operand(x, bits + (min(size(x), 2 * FINEST) if type(x) in RATIONALS else 0))
 
 
+def _logarithm(x: Value, bits: int, enclosure: Callable[[Value, int], Ball]) -> Ball:
+    """Short fractions share the logarithms of their terms. The difference cancels fewer than 24 bits."""
+    if type(x) in RATIONALS and size(x) <= 16:
+        return elementary.log(as_ball(x.numerator, bits + 24)) - elementary.log(as_ball(x.denominator, bits + 24))
+    return elementary.log(enclosure(x, bits))
+
+
 def _constant(compute: Callable[[int], Ball], finest: int) -> Callable[[Run], Ball]:
     def constant(run: Run) -> Ball:
         run.reals_used += 1
@@ -52,7 +60,7 @@ def _constant(compute: Callable[[int], Ball], finest: int) -> Callable[[Run], Ba
 
 
 pi = _constant(elementary.pi, 1 << 20)
-e = _constant(lambda bits: elementary.exp(as_ball(1, bits)), 1 << 20)
+e = _constant(lru_cache(maxsize=8)(lambda bits: elementary.exp(as_ball(1, bits))), 1 << 20)
 euler = _constant(special.euler, FINEST)
 catalan = _constant(special.catalan, FINEST)
 
@@ -64,8 +72,9 @@ def _integer_root(n: int, degree: int) -> int | None:
         return root if root * root == n else None
     if degree >= n.bit_length():
         return None
-    estimate = elementary.exp(elementary.log(as_ball(n, 96)) / degree)
-    root = estimate.fixed(0)[1]
+    root = 2 << n.bit_length() // degree
+    if n.bit_length() > 64:  # From so rough a start, the steps would be many as well as long.
+        root = elementary.exp(elementary.log(as_ball(n, 96)) / degree).fixed(0)[1]
     while (better := ((degree - 1) * root + n // root ** (degree - 1)) // degree) < root:
         root = better
     return root if root**degree == n else None
@@ -110,7 +119,7 @@ def power(run: Run, x: Value, y: Value) -> Value:
             return power(run, sqrt(run, x), y.numerator)
     sign(x)  # This moves a surd's enclosure off 0.
     bits = run.bits + 32
-    return exp(run, elementary.log(_finely(x, bits)) * enclose(y, bits))
+    return exp(run, _logarithm(x, bits, _finely) * enclose(y, bits))
 
 
 def exp(run: Run, x: Value) -> Value:
@@ -126,7 +135,7 @@ def log(run: Run, x: Value) -> Value:
     """`log`."""
     if side(number(x), 0, run.bits) <= 0:
         raise error("the logarithm of a number that is not positive")
-    return 0 if _is(x, 1) else elementary.log(_operand(x, _start(run))).at(run.bits)
+    return 0 if _is(x, 1) else _logarithm(x, _start(run), _operand).at(run.bits)
 
 
 def _angle(run: Run, x: Value) -> Ball:

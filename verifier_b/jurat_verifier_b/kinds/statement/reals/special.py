@@ -85,13 +85,24 @@ def zeta(s: Ball, bits: int) -> Ball:
         if s.top() > -2 and (s.lo or s.hi):
             raise Doubt("the operand of zeta is too wide")
         return Ball(-s.hi + s.lo, s.hi - s.lo, s.exp + 1, bits) - ratio(1, 2)  # |zeta'| < 2 on [-1/4, 1/4].
-    logs, powers, short = [as_ball(0, bits)] * 2, [as_ball(1, bits)] * 2, s.at(bits)
-    for k in range(2, _term_count(bits) + 1):
-        p = next((p for p in range(2, isqrt(k) + 1) if k % p == 0), 0)
-        logs.append(logs[p] + logs[k // p] if p else logs[k - 1] + odd_reciprocal_series(2 * k - 1, 1, bits) * 2)
-        powers.append(powers[p] * powers[k // p] if p else exp(-short * logs[k]))
-    eta = _alternating([power.fixed(-bits) for power in powers[1:]], bits)
+    eta = _alternating([power.fixed(-bits) for power in _real_reciprocal_powers(s.at(bits))], bits)
     return eta / (-exp((-s + 1) * log(as_ball(2, s.bits))) + 1)
+
+
+def _real_reciprocal_powers(s: Ball) -> list[Ball]:
+    """k^-s from k = 1, for s > 0. Only a prime k needs more than a product."""
+    logs, powers = [as_ball(0, s.bits)] * 2, [as_ball(1, s.bits)] * 2
+    lo, hi = s.fixed(-1)
+    halves = lo if lo == hi and lo < 64 else 0  # A square root then takes the place of log and exp.
+    for k in range(2, _term_count(s.bits) + 1):
+        p = next((p for p in range(2, isqrt(k) + 1) if k % p == 0), 0)
+        if not halves:
+            logs.append(logs[p] + logs[k // p] if p else logs[k - 1] + odd_reciprocal_series(2 * k - 1, 1, s.bits) * 2)
+        if p:
+            powers.append(powers[p] * powers[k // p])
+        else:
+            powers.append(as_ball(ratio(1, k**halves), s.bits).sqrt() if halves else exp(-s * logs[k]))
+    return powers[1:]
 
 
 def gamma(x: Ball, bits: int) -> Ball:
@@ -116,9 +127,10 @@ def _gamma_from_one_to_three(x: Ball) -> Ball:
         raise Doubt("the operand of gamma is too wide")
     term = total = (1 << 2 * bits) // lo
     k = dropped = 0
+    zeros = min((lo & -lo).bit_length() - 1, bits)  # Cancelling them makes the divisors short for an x such as 3/2.
     while k < 2 * n or term > total >> bits:
         k += 1
-        term = (term * n << bits) // (lo + (k << bits))
+        term = (term * n << bits - zeros) // ((lo >> zeros) + (k << bits - zeros))
         total += term
         if term.bit_length() > bits + 128:  # Dropping low bits loses less than the rounding allowed for above.
             term, total, dropped = term >> 64, total >> 64, dropped + 64
@@ -133,13 +145,17 @@ def li2(x: Ball) -> Ball:
     return _li2(lower).hull(_li2(upper))
 
 
+def _li2_step(k: int) -> tuple[int, int]:
+    return k * k, (k + 1) ** 2
+
+
 def _li2(x: Ball) -> Ball:
     """For a ball that is no wider than a few roundings."""
     sixteenths, rest = x.fixed(-4)[0] if x.top() < 8 else x.sign() * 99, -x + 1
     if sixteenths < -9:
         return -_li2(-x / rest) - (log(rest) ** 2).shifted(-1)  # Landen.
     if sixteenths < 9:
-        return x * series(x, lambda k: (k * k, (k + 1) ** 2))
+        return x * series(x, _li2_step)
     at_one = pi(x.bits) ** 2 / 6
     if rest.lo > 0:
         return at_one - log(x) * log(rest) - _li2(rest)  # Euler's reflection.

@@ -2,13 +2,15 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
+from functools import lru_cache
+from operator import itemgetter
 
 from ..arithmetic import multiply, rational_power
 from ..comparison import at_least, less
 from ..rational import RATIONALS
 from ..run import Doubt, Run, check_members, error
-from ..values import List, Value, a_list, integer, number
-from .ball import as_ball
+from ..values import List, Value, a_list, number
+from .ball import Ball, as_ball
 from .numbers import absolute, sign
 from .surd import enclose
 
@@ -16,6 +18,7 @@ _KEY_BITS = 128
 _UNIT = -100  # Keys count in units of 2^_UNIT.
 
 Entry = tuple[int, int, int, int]  # The ends of a window's key, its position, and its decade.
+Group = tuple[int, list[int], list[Entry]]  # A bound on the widths, the lower ends, and the entries in that order.
 
 
 def matches(run: Run, windows: Value, forms: Value) -> List:
@@ -35,29 +38,44 @@ def matches(run: Run, windows: Value, forms: Value) -> List:
     return tuple(sorted(found))
 
 
-def _groups(windows: List) -> dict[int, list[Entry]]:
-    """The windows, scaled into [1/10, 20], sorted, and grouped by the bit length of their width."""
+def _groups(windows: List) -> list[Group]:
+    """The windows, scaled into [1/10, 20], sorted, and grouped by the size of their width."""
     groups: dict[int, list[Entry]] = {}
     for i, window in enumerate(windows):
-        if len(a_list(window)) != 2 or not 0 < integer(window[0]) < integer(window[1]) <= 2 * window[0]:
-            raise error("a window is [lo, hi] with 0 < lo < hi <= 2 lo")
-        decade = window[0].bit_length() * 30103 // 100000
-        lo, hi = (window[0] << -_UNIT) // 10**decade, (window[1] << -_UNIT) // 10**decade + 1
-        groups.setdefault((hi - lo).bit_length(), []).append((lo, hi, i, decade))
-    return {width: sorted(entries) for width, entries in groups.items()}
+        lo, hi = _ends(window)
+        decade = lo.bit_length() * 30103 // 100000
+        scale = 10**decade
+        lo, hi = (lo << -_UNIT) // scale, (hi << -_UNIT) // scale + 1
+        groups.setdefault((hi - lo).bit_length() | 3, []).append((lo, hi, i, decade))
+    for entries in groups.values():
+        entries.sort(key=itemgetter(0))
+    return [(1 << width, [entry[0] for entry in entries], entries) for width, entries in groups.items()]
 
 
-def _candidates(groups: dict[int, list[Entry]], magnitude: Value) -> Iterator[tuple[int, int]]:
+def _ends(window: Value) -> tuple[int, int]:
+    if type(window) is tuple and len(window) == 2:
+        lo, hi = window
+        if type(lo) is int and type(hi) is int and 0 < lo < hi <= 2 * lo:
+            return lo, hi
+    raise error("a window is [lo, hi], integers with 0 < lo < hi <= 2 lo")
+
+
+@lru_cache(maxsize=256)
+def _power_of_ten(exponent: int) -> Ball:
+    return as_ball(10, _KEY_BITS) ** exponent
+
+
+def _candidates(groups: list[Group], magnitude: Value) -> Iterator[tuple[int, int]]:
     """Every (i, m) for which magnitude * 10^m may lie in window i."""
     ball = enclose(magnitude, _KEY_BITS)
-    least, most = (end.top() * 30103 // 100000 for end in ball.ends())
-    key = ball.at(_KEY_BITS) * as_ball(10, _KEY_BITS) ** (-most - 3)
+    least, most = ((end.bit_length() + ball.exp) * 30103 // 100000 for end in (ball.lo, ball.hi))
+    lo, hi = (ball.at(_KEY_BITS) * _power_of_ten(-most - 3)).fixed(_UNIT)
     for shift in range(-most - 2, -least + 3):
-        key *= 10
-        lo, hi = key.fixed(_UNIT)
-        for width, entries in groups.items():
-            start, stop = bisect_left(entries, (lo - (1 << width),)), bisect_right(entries, (hi + 1,))
-            yield from ((i, shift + decade) for _, end, i, decade in entries[start:stop] if end >= lo)
+        lo, hi = 10 * lo, 10 * hi
+        for width, starts, entries in groups:
+            for _, end, i, decade in entries[bisect_left(starts, lo - width) : bisect_right(starts, hi)]:
+                if end >= lo:
+                    yield i, shift + decade
 
 
 def _may_hold(run: Run, window: List, magnitude: Value, shift: int) -> bool:

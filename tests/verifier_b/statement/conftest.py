@@ -1,0 +1,66 @@
+"""Fixtures that put claims to verifier B through its library interface."""
+
+import json
+import os
+import random
+from fractions import Fraction
+
+import pytest
+
+from jurat_verifier_b import kinds
+
+
+class Verifier:
+    """In a tree, an int or a Fraction stands for its numeral, and a tuple for a `list` tree."""
+
+    def decide(self, condition, certificate=None, **members):
+        claim = {"kind": "statement", "version": 1, "conditions": [["c", _tree(condition)]], **members}
+        finding = kinds.decide(_canonical(claim), _canonical(certificate or {}))
+        assert not finding.get("detail", "").startswith("unexpected "), (condition, finding)
+        return finding
+
+    def outcome(self, condition, certificate=None, **members):
+        """The verdict, or the reason for a refusal."""
+        finding = self.decide(condition, certificate, **members)
+        return finding.get("reason", finding["verdict"])
+
+    def value(self, tree, **members):
+        """The exact value of a tree, with Fractions for rationals and tuples for lists."""
+        finding = self.decide(True, report=[["it", _tree(tree)]], **members)
+        assert "it" in finding.get("exact", {}), (tree, finding)
+        return _exact(finding["exact"]["it"])
+
+
+def _tree(tree):
+    if isinstance(tree, tuple):
+        return ["list", *map(_tree, tree)]
+    if isinstance(tree, list):
+        return list(map(_tree, tree))
+    return tree if isinstance(tree, bool) else str(tree)
+
+
+def _exact(form):
+    if isinstance(form, list):
+        return tuple(map(_exact, form))
+    return form if isinstance(form, bool) else Fraction(form)
+
+
+def _canonical(value):
+    return json.dumps(value, sort_keys=True, separators=(",", ":")).encode()
+
+
+@pytest.fixture
+def verifier():
+    return Verifier()
+
+
+@pytest.fixture
+def rng(request):
+    """Seeded by the test's name, so that a failure repeats."""
+    return random.Random(request.node.name)
+
+
+@pytest.fixture
+def rounds():
+    """Like `range`, scaled for long runs."""
+    return lambda count: range(count * int(os.environ.get("TEST_MULTIPLIER", "1")))
