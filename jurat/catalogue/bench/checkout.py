@@ -1,0 +1,149 @@
+"""Reading a checkout of Conjecture Bench, in the layout of its release or of its development version."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import orjson
+
+from jurat.catalogue.bench import families
+from jurat.catalogue.bench.entries import Entry, Kind
+from jurat.errors import InputError
+from jurat.readers.files import InputFile
+from jurat_core.claims import Unreadable
+
+_BASES = ("problems", "problems/benchmark", ".", "benchmark")
+_ID = re.compile(r"[A-Za-z0-9][\w.:+-]{0,199}")
+_ERDOS_PAGE = re.compile(r"https?://(?:www\.)?erdosproblems\.com/([0-9]{1,9})/?")
+_TYPE_NAMES: dict[type, str] = {str: "text", dict: "an object", list: "a list"}
+
+
+def _optional(record: Any, path: str, kind: type = str) -> Any:
+    """Return the member at a dotted path, or None."""
+    value = record
+    for key in path.split("."):
+        value = value.get(key) if isinstance(value, dict) else None
+    if value is not None and not isinstance(value, kind):
+        raise Unreadable(f"{path} must be {_TYPE_NAMES[kind]}")
+    return value
+
+
+def _required(record: Any, path: str, kind: type = str) -> Any:
+    if (value := _optional(record, path, kind)) is None:
+        raise Unreadable(f"{path} is missing")
+    return value
+
+
+def _id_of(record: Any) -> str:
+    name: str = _required(record, "id")
+    if not _ID.fullmatch(name):
+        raise Unreadable(f"{name[:60]!r} is no id")
+    return name
+
+
+def _erdos_number(*urls: str | None) -> str | None:
+    return next((page[1] for url in urls if (page := _ERDOS_PAGE.fullmatch(url or ""))), None)
+
+
+def _conjecture(record: Any) -> Entry:
+    urls = [_optional(source, "url") for source in _optional(record, "provenance.sources", list) or ()]
+    return Entry(
+        id=_id_of(record),
+        kind=Kind.CONJECTURE,
+        title=_required(record, "title"),
+        statement=_required(record, "statement"),
+        url=next(iter(urls), None),
+        source=_optional(record, "provenance.collection") or "",
+        status=_required(record, "status_observation.state"),
+        status_as_of=_optional(record, "status_observation.as_of"),
+        note=_optional(record, "status_observation.note"),
+        same_as=_optional(record, "duplicate_of"),
+        erdos=_erdos_number(*urls),
+    )
+
+
+def _member(source: str, record: Any) -> Entry:
+    name, date = _id_of(record), _required(record, "status.as_of")
+    frontier = _optional(record, "frontier", dict) or {}
+    checking = families.checking(_required(record, "class"), _required(record, "parameters", dict), frontier)
+    return Entry(
+        id=name,
+        kind=Kind.FAMILY,
+        title=_required(record, "title"),
+        statement=_optional(record, "statement"),
+        url=_optional(record, "evidence.url"),
+        source=source,
+        status=_required(record, "status.state"),
+        status_as_of=date,
+        target_as_of=date if "target" in checking else None,
+        **checking,
+    )
+
+
+def _catalogued(record: Any) -> Entry:
+    urls = _optional(record, "provenance.context_url"), _optional(record, "provenance.source_url")
+    return Entry(
+        id=_id_of(record),
+        kind=Kind.CATALOG,
+        title=_required(record, "title"),
+        statement=_optional(record, "statement.text"),
+        url=urls[0] or urls[1],
+        source=_optional(record, "source_registry") or "",
+        status=_required(record, "status_observation.state"),
+        status_as_of=_optional(record, "status_observation.as_of"),
+        erdos=_erdos_number(*urls),
+    )
+
+
+@dataclass
+class Checkout:
+    """The records that could be read, and a sentence for each that could not."""
+
+    entries: dict[str, Entry] = field(default_factory=dict)
+    faults: list[str] = field(default_factory=list)
+
+    def add(self, read: Callable[[Any], Entry], record: Any, place: str) -> None:
+        try:
+            entry = read(record)
+            if self.entries.setdefault(entry.id, entry) != entry:
+                raise Unreadable(f"an earlier record has the id {entry.id}, and differs")
+        except Unreadable as error:
+            self.faults.append(f"{place}: {error.cause}")
+
+    def add_family(self, document: Any, path: Path) -> None:
+        try:
+            read = partial(_member, _optional(document, "source") or path.parent.name)
+            for number, record in enumerate(_required(document, "records", list), 1):
+                self.add(read, record, f"{path}: record {number}")
+        except Unreadable as error:
+            self.faults.append(f"{path}: {error.cause}")
+
+    def documents(self, folder: Path, pattern: str) -> Iterator[tuple[Any, Path]]:
+        for path in (path for base in _BASES for path in sorted((folder / base).glob(pattern))):
+            try:
+                yield orjson.loads(InputFile(path).text()), path
+            except InputError as error:
+                self.faults.append(str(error))
+            except OSError as error:
+                self.faults.append(f"{path}: {error.strerror}")
+            except orjson.JSONDecodeError as error:
+                self.faults.append(f"{path}: not JSON: {error}")
+
+
+def read_checkout(folder: Path) -> Checkout:
+    if not folder.is_dir():
+        raise InputError(f"{folder}: no such folder")
+    found = Checkout()
+    for record, path in found.documents(folder, "conjectures/cb-*.json"):
+        found.add(_conjecture, record, str(path))
+    for document, path in found.documents(folder, "families/*/records.json"):
+        found.add_family(document, path)
+    for record, path in found.documents(folder, "extended-catalog/*/[!.]*.json"):
+        found.add(_catalogued, record, str(path))
+    if not found.entries:
+        cause = found.faults[0] if found.faults else "it has no problems/conjectures or problems/benchmark"
+        raise InputError(f"{folder}: no record of Conjecture Bench could be read; {cause}")
+    return found

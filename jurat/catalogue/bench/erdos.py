@@ -1,0 +1,55 @@
+"""Comparing entries with `data/problems.yaml` of github.com/teorth/erdosproblems."""
+
+from collections.abc import Iterable, Iterator
+
+import yaml
+
+from jurat.catalogue.bench.entries import Entry
+from jurat.errors import InputError
+from jurat.readers.files import InputFile
+from jurat_core.claims import Json
+
+# Upstream's other states, such as `falsifiable` and `not provable`, are kinds of open.
+_SETTLED_UPSTREAM = ("proved", "disproved", "solved", "independent")
+_SETTLED_HERE = ("solved", "disproved", "reported-answered-by-source")
+_MOST_BYTES = 16 << 20
+
+
+def read_statuses(file: InputFile) -> dict[str, tuple[str, str | None]]:
+    """Map each problem's number to its state and the date of that."""
+    if file.size > _MOST_BYTES:
+        raise InputError(f"{file.label}: {file.size:,} bytes is past the limit of {_MOST_BYTES >> 20} MiB")
+    try:
+        # The base loader leaves numbers and dates as text, quoted or not.
+        problems = yaml.load(file.text(), yaml.BaseLoader)
+    except (yaml.YAMLError, RecursionError) as error:
+        raise InputError(f"{file.label}: not YAML: {' '.join(str(error).split())}") from None
+    if not isinstance(problems, list) or not problems:
+        raise InputError(f"{file.label}: expected the list of problems in data/problems.yaml of teorth/erdosproblems")
+    statuses = {}
+    for place, problem in enumerate(problems, 1):
+        match problem:
+            case {"number": str(number), "status": {"state": str(state), **rest}}:
+                date = rest.get("last_update")
+                statuses[number] = state, date if isinstance(date, str) else None
+            case _:
+                raise InputError(f"{file.label}: problem {place} needs a number and a status.state")
+    return statuses
+
+
+def _finding(ours: str, theirs: str | None) -> str:
+    if theirs is None:
+        return "missing"
+    settled = theirs.casefold().partition("(")[0].strip() in _SETTLED_UPSTREAM
+    if settled == (ours in _SETTLED_HERE):
+        return "agrees"
+    return "stale" if settled and ours != "disputed" else "differs"
+
+
+def compare(entries: Iterable[Entry], statuses: dict[str, tuple[str, str | None]]) -> Iterator[Json]:
+    """Yield a row for each Erdős problem. It is `stale` if upstream has settled it, and nothing here says so."""
+    for entry in entries:
+        if entry.erdos:
+            state, date = statuses.get(entry.erdos, (None, None))
+            row = {"id": entry.id, "erdos": entry.erdos, "status": entry.status}
+            yield row | {"upstream": state, "upstream_as_of": date, "finding": _finding(entry.status, state)}

@@ -1,0 +1,82 @@
+"""From a family record's `parameters` and `frontier` to a checker and its target. The record's prose is never read."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from jurat.catalogue import parameters, shelf
+from jurat.catalogue.bench.entries import Target
+from jurat.errors import InputError
+from jurat_core.claims import Json, Unreadable
+
+_LARGEST = 2**53 - 1
+_problem = cache(shelf.find)
+
+
+@dataclass(frozen=True, slots=True)
+class _Family:
+    problem: str
+    parameters: tuple[str, ...]
+    # The members of `frontier` that give the objective to reach, and the bound from the other side.
+    goal: str | None = None
+    limit: str = "upper_bound"
+    # The goal less the record.
+    step: int = 1
+    # A published bound less the objective that proves it: N vertices prove R ≥ N + 1.
+    offset: int = 0
+
+
+_LINEAR_CODE = _Family("linear-code", ("q", "n", "k"), "min_distance")
+_FAMILIES = {
+    "covering-design": _Family("covering-design", ("v", "k", "t"), "max_blocks", "lower_bound", step=-1),
+    "linear-code": _LINEAR_CODE,
+    "linear-code-nonbinary": _LINEAR_CODE,
+    "abelian-difference-set": _Family("difference-set", ("v", "k", "lambda", "group")),
+    "constant-weight-code": _Family("constant-weight-code", ("n", "d", "w"), "min_size"),
+    "ramsey-number": _Family("ramsey", ("s", "t"), "min_vertices", offset=1),
+}
+
+
+def _whole(value: Any, name: str) -> int:
+    if type(value) is not int or not 0 <= value <= _LARGEST:
+        raise Unreadable(f"{name} must be a whole number below 2**53")
+    return value
+
+
+def _target(family: _Family, frontier: Mapping[str, Any]) -> Target:
+    if family.goal is None:
+        if frontier.get("settles") != "existence":
+            raise Unreadable('frontier.settles must be "existence"')
+        return {"value": None, "limit": None}
+    record = _whole(frontier.get("best_known"), "frontier.best_known") - family.offset
+    goal = _whole(frontier.get(family.goal), f"frontier.{family.goal}")
+    if goal != record + family.step:
+        raise Unreadable(f"frontier.{family.goal} is {goal}, but best_known makes it {record + family.step}")
+    if frontier.get(family.limit) is None:
+        return {"value": str(record), "limit": None}
+    limit = _whole(frontier[family.limit], f"frontier.{family.limit}") - family.offset
+    return {"value": str(record), "limit": str(limit)}
+
+
+def _settings(family: _Family, given: Mapping[str, Any]) -> Json:
+    settings = {name: given.get(name) for name in family.parameters}
+    for name, value in settings.items():
+        for number in value if name == "group" and isinstance(value, list) else [value]:
+            _whole(number, f"parameters.{name}")
+    try:
+        parameters.pinned_by(settings, _problem(family.problem))
+    except InputError as error:
+        raise Unreadable(str(error).removeprefix("--set").lstrip(": ")) from None
+    return settings
+
+
+def checking(class_name: str, given: Mapping[str, Any], frontier: Mapping[str, Any]) -> Json:
+    """Return the fields of an entry that say how it is checked, or why it is not."""
+    family = _FAMILIES.get(class_name)
+    if family is None:
+        return {"note": f"Jurat has no checker for the class {class_name}."}
+    settings = _settings(family, given)
+    if not frontier:
+        return {"parameters": settings, "note": "The record gives no frontier, so there is no target to beat."}
+    return {"problem": family.problem, "parameters": settings, "target": _target(family, frontier)}

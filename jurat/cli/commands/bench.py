@@ -1,0 +1,193 @@
+"""`jurat bench`."""
+
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from jurat.catalogue.bench import Kind
+from jurat.cli.options import HomeOption, JsonOption
+from jurat.cli.output import print_json, print_results
+from jurat.cli.terminal import complain, plain
+from jurat.client import bench
+from jurat.result import Result
+from jurat.runtime.home import Home
+from jurat.runtime.session import Session
+from jurat_core.claims import Json
+
+app = typer.Typer(help="Open problems from Conjecture Bench: pose them, and score answers.", no_args_is_help=True)
+
+Name = Annotated[str, typer.Argument(metavar="ID", help="An entry's id, such as cb-0043.")]
+SnapshotOption = Annotated[
+    str | None, typer.Option("--snapshot", metavar="HASH|FILE", help="Use the bench as this snapshot froze it.")
+]
+KindOption = Annotated[Kind | None, typer.Option("--kind", help="Only entries of this kind.")]
+EligibleOption = Annotated[bool, typer.Option("--eligible", help="Only open entries with a checker, less duplicates.")]
+SearchOption = Annotated[str, typer.Option("--search", metavar="TEXT", help="Only ids and titles that hold this.")]
+
+_FAULTS_SHOWN = 20
+
+
+def _print_line(text: str) -> None:
+    print(plain(text.replace("\n", " ")))
+
+
+@app.command("import")
+def import_checkout(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A checkout of Conjecture Bench.")],
+    home: HomeOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Read a checkout's records, in place of those imported before."""
+    checkout = bench.import_checkout(Home(home), folder)
+    for fault in checkout.faults[:_FAULTS_SHOWN]:
+        complain(fault)
+    kinds = Counter(str(entry.kind) for entry in checkout.entries.values())
+    if as_json:
+        print_json({"imported": kinds.total(), "kinds": kinds, "skipped": checkout.faults})
+    else:
+        counts = ", ".join(f"{count:,} {kind}" for kind, count in kinds.items())
+        skipped = f" {len(checkout.faults):,} could not be read." if checkout.faults else ""
+        print(f"Imported {kinds.total():,} records: {counts}.{skipped}")
+    raise typer.Exit(20 if checkout.faults else 0)
+
+
+@app.command("list")
+def list_entries(
+    kind: KindOption = None,
+    eligible: EligibleOption = False,
+    search: SearchOption = "",
+    snapshot: SnapshotOption = None,
+    home: HomeOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Name the entries, and say which are eligible."""
+    entries = bench.load(Home(home), snapshot)
+    for entry in entries.select(kind, eligible, search):
+        row = entries.summary(entry.id)
+        if as_json:
+            print_json(row)
+        else:
+            _print_line(f"{entry.id:<28} {entry.kind:<10}  {row['excluded'] or 'eligible':<16} {entry.title}")
+
+
+def _facts(row: Json) -> Iterator[tuple[str, str | None]]:
+    yield "Status", row["status"] + (f", as of {row['status_as_of']}" if row["status_as_of"] else "")
+    yield "Note", row["note"]
+    yield "Checker", row["problem"] or "none; this is a statement only"
+    yield "Parameters", ", ".join(f"{name} = {value}" for name, value in row["parameters"].items())
+    if row["target"]:
+        yield "To beat", f"{row['target']['value'] or 'no object is listed'}, as of {row['target_as_of']}"
+    yield "Eligible", "yes" if row["eligible"] else f"no: {row['excluded']}"
+    yield "Same as", row["same_as"]
+    yield "Source", " ".join(filter(None, (row["source"], row["url"])))
+    for event in row["events"]:
+        yield "Event", f"{event['time']} {event['status']}: {event['evidence']}"
+
+
+@app.command()
+def show(name: Name, snapshot: SnapshotOption = None, home: HomeOption = None, as_json: JsonOption = False) -> None:
+    """Print an entry: its statement, status, target and events."""
+    entries = bench.load(Home(home), snapshot)
+    row = entries.row(name) | {"events": [] if snapshot else bench.events(Home(home), entries.entry(name))}
+    if as_json:
+        print_json(row)
+        return
+    print(plain(f"{row['id']}: {row['title']}\n\n{row['statement'] or 'Its statement is at the source.'}\n"))
+    for label, fact in _facts(row):
+        if fact:
+            _print_line(f"{label:<12}{fact}")
+
+
+@app.command()
+def prompt(name: Name, snapshot: SnapshotOption = None, home: HomeOption = None) -> None:
+    """Print the task as it is put to a solver."""
+    print(plain(bench.load(Home(home), snapshot).checker(name).prompt()), end="")
+
+
+@app.command()
+def verify(
+    name: Name,
+    path: Annotated[Path, typer.Argument(metavar="FILE", help="A witness or a reply; - is standard input.")],
+    snapshot: SnapshotOption = None,
+    home: HomeOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Score a submission: 1 for a counterexample or a beaten record, else 0."""
+    checker = bench.load(Home(home), snapshot).checker(name)
+    outcomes: Counter[str] = Counter()
+
+    def counted(result: Result) -> Result:
+        outcomes[result.values["outcome"]] += 1
+        return result
+
+    def summary() -> Json:
+        return {"score": int("accepted" in outcomes), "outcomes": outcomes, "snapshot": checker.snapshot}
+
+    with Session(home) as session:
+        status = print_results(map(counted, bench.verify(session, checker, path)), as_json=as_json, summary=summary)
+    raise typer.Exit(status)
+
+
+@app.command()
+def export(
+    kind: KindOption = None,
+    eligible: EligibleOption = False,
+    search: SearchOption = "",
+    snapshot: SnapshotOption = None,
+    home: HomeOption = None,
+    as_json: Annotated[bool, typer.Option("--json", hidden=True)] = True,
+) -> None:
+    """Print entries with their prompts, as JSON Lines."""
+    entries = bench.load(Home(home), snapshot)
+    for entry in entries.select(kind, eligible, search):
+        print_json(entries.row(entry.id))
+
+
+@app.command("snapshot")
+def take_snapshot(
+    out: Annotated[Path | None, typer.Option(metavar="FILE", help="Also save it, for use in other homes.")] = None,
+    listing: Annotated[bool, typer.Option("--list", help="Name the snapshots, and take none.")] = False,
+    home: HomeOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Freeze the entries and their predicates under a hash."""
+    name = None if listing else bench.freeze(Home(home), out)
+    for row in bench.list_snapshots(Home(home)):
+        if name in (None, row["snapshot"]) and as_json:
+            print_json(row)
+        elif name in (None, row["snapshot"]):
+            print(f"{row['snapshot']}  {row['time']}  {row['entries']:,} entries, {row['eligible']:,} eligible")
+
+
+@app.command("status")
+def set_status(
+    name: Name,
+    status: Annotated[str, typer.Argument(metavar="|".join(bench.STATUSES))],
+    evidence: Annotated[str, typer.Option(metavar="TEXT", help="A reference, or the reason.")],
+    home: HomeOption = None,
+) -> None:
+    """Record in the ledger that an entry is solved, disputed, or open again."""
+    entry = bench.load(Home(home)).entry(name)
+    bench.set_status(Home(home), entry, status, evidence)
+    print(f"{entry.id} is now {status}. Earlier snapshots are unchanged.")
+
+
+@app.command()
+def erdos(
+    path: Annotated[Path, typer.Argument(metavar="FILE", help="data/problems.yaml of teorth/erdosproblems.")],
+    record: Annotated[bool, typer.Option("--record", help="Mark the stale entries as disputed.")] = False,
+    home: HomeOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Compare the Erdős problems with their upstream status file."""
+    rows = bench.compare_erdos(Home(home), path, record)
+    for row in rows:
+        if as_json:
+            print_json(row)
+        else:
+            states = f"here {row['status']}, upstream {row['upstream'] or 'absent'}"
+            _print_line(f"{row['finding']:<8} {row['id']:<24} #{row['erdos']:<6} {states}")
+    raise typer.Exit(1 if not record and any(row["finding"] == "stale" for row in rows) else 0)

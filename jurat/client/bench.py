@@ -1,0 +1,156 @@
+"""The bench of a home. Imports, status events and snapshots are ledger notes, so all of it is audited and kept."""
+
+import re
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from pathlib import Path
+
+import orjson
+
+from jurat.catalogue.bench import Bench, Checker, Entry, Outcome, gather, snapshots
+from jurat.catalogue.bench.checkout import Checkout, read_checkout
+from jurat.catalogue.bench.entries import OPEN
+from jurat.client.inputs import STANDARD_INPUT
+from jurat.errors import InputError
+from jurat.proposal import Proposal
+from jurat.readers.files import InputFile
+from jurat.readers.witnesses.replies import MAX_REPLY_CHARACTERS
+from jurat.result import Result
+from jurat.runtime.home import Home
+from jurat.runtime.session import Session
+from jurat_core.claims import Json, canonical, encodable
+from jurat_ledger import Ledger
+
+STATUSES = ("solved", "disputed", OPEN)
+_IMPORT, _EVENT, _SNAPSHOT = "bench-import", "bench-status", "bench-snapshot"
+_HASH_PREFIX = re.compile(r"[0-9a-f]{6,64}")
+_LONGEST_EVIDENCE = 2000
+
+
+def _bodies(ledger: Ledger, note_type: str) -> list[Json]:
+    return [entry.body for entry in ledger.notes(note_type)]
+
+
+def _notes(home: Home, note_type: str) -> list[Json]:
+    """Looking never makes a home."""
+    if not home.ledger_file.exists():
+        return []
+    with closing(home.read_ledger()) as ledger:
+        return _bodies(ledger, note_type)
+
+
+def _imported(ledger: Ledger) -> list[Entry]:
+    imports = _bodies(ledger, _IMPORT)
+    stored = orjson.loads(ledger.blob(imports[-1]["attachments"]["entries"])) if imports else []
+    return [Entry(**fields) for fields in stored]
+
+
+def _frozen(home: Home, name: str) -> Bench:
+    if not _HASH_PREFIX.fullmatch(name):
+        return snapshots.thaw(InputFile(Path(name)).data(), name)
+    matching = [note for note in _notes(home, _SNAPSHOT) if note["snapshot"].startswith(name)]
+    if len({note["snapshot"] for note in matching}) != 1:
+        count = "several snapshots" if matching else "no snapshot"
+        raise InputError(f"{home.path} has {count} beginning {name}; `jurat bench snapshot --list` names them")
+    with closing(home.read_ledger()) as ledger:
+        bench = snapshots.thaw(ledger.blob(matching[0]["attachments"]["snapshot"]), name)
+    if bench.snapshot != matching[0]["snapshot"]:
+        raise InputError(f"the snapshot {name} is damaged; run `jurat ledger audit`")
+    return bench
+
+
+def load(home: Home, snapshot: str | None = None) -> Bench:
+    """Return the bench as it stands, or as a snapshot froze it. That is named by the start of its hash, or its file."""
+    if snapshot is not None:
+        return _frozen(home, snapshot)
+    if not home.ledger_file.exists():
+        return Bench(gather())
+    with closing(home.read_ledger()) as ledger, ledger.snapshot():
+        return Bench(gather(_imported(ledger), _bodies(ledger, _EVENT)))
+
+
+def import_checkout(home: Home, folder: Path) -> Checkout:
+    """Replace the imported records. If some could not be read, no earlier record is dropped."""
+    checkout = read_checkout(folder)
+    with closing(home.open_ledger()) as ledger, home.locked():
+        earlier = {entry.id: entry for entry in _imported(ledger)}
+        entries = (earlier if checkout.faults else {}) | checkout.entries
+        if entries != earlier:
+            data = canonical([entry.to_json() for entry in entries.values()])
+            ledger.note({"type": _IMPORT, "records": len(entries)}, {"entries": data})
+    return checkout
+
+
+def freeze(home: Home, out: Path | None = None) -> str:
+    """Record a snapshot of the bench as it stands, and return its hash."""
+    bench = load(home)
+    data = snapshots.freeze(bench)
+    name = snapshots.name_of(data)
+    if out is not None:
+        _write_once(out, data)
+    with closing(home.open_ledger()) as ledger:
+        if not any(note["snapshot"] == name for note in _bodies(ledger, _SNAPSHOT)):
+            counts = {"entries": len(bench.entries), "eligible": len(bench.eligible())}
+            ledger.note({"type": _SNAPSHOT, "snapshot": name, **counts}, {"snapshot": data})
+    return name
+
+
+def _write_once(path: Path, data: bytes) -> None:
+    if path.exists() and path.read_bytes() not in (data, b""):
+        raise InputError(f"{path} exists, and a snapshot never replaces a file; choose another name")
+    path.write_bytes(data)
+
+
+def list_snapshots(home: Home) -> list[Json]:
+    return [{key: note[key] for key in ("snapshot", "time", "entries", "eligible")} for note in _notes(home, _SNAPSHOT)]
+
+
+def events(home: Home, entry: Entry) -> list[Json]:
+    return [note for note in _notes(home, _EVENT) if note["entry"] == entry.id]
+
+
+def set_status(home: Home, entry: Entry, status: str, evidence: str, claim: str | None = None) -> None:
+    """Append an event. `claim` is the id of the decision that shows it, if there is one."""
+    if status not in STATUSES:
+        raise InputError(f"the status must be one of {', '.join(STATUSES)}")
+    if not evidence.strip() or len(evidence) > _LONGEST_EVIDENCE:
+        raise InputError(f"--evidence takes a reference or a reason, of at most {_LONGEST_EVIDENCE:,} characters")
+    if entry.status == "disproved":
+        raise InputError(f"{entry.id} is disproved by a witness that comes with Jurat, so its status cannot change")
+    event = {"type": _EVENT, "entry": entry.id, "status": status, "evidence": encodable(evidence), "claim": claim}
+    with closing(home.open_ledger()) as ledger:
+        ledger.note(event | {"record": entry.target and entry.target["value"]})
+
+
+def _proposals(checker: Checker, path: Path) -> Iterable[Proposal]:
+    if path != STANDARD_INPUT:
+        return checker.proposals(InputFile(path))
+    # A character has at most four bytes, so a reply that is cut here is still refused as too long.
+    reply = sys.stdin.buffer.read(4 * (MAX_REPLY_CHARACTERS + 2)).decode("utf-8-sig", errors="replace")
+    return [checker.answer(reply, "stdin")]
+
+
+def verify(session: Session, checker: Checker, path: Path) -> Iterator[Result]:
+    """Score a submission. Outside a snapshot, the first that is accepted marks its entry as solved."""
+    is_unsolved = checker.snapshot is None and checker.entry.status not in ("solved", "disproved")
+    for result in session.decide(_proposals(checker, path)):
+        if is_unsolved and result.values["outcome"] == Outcome.ACCEPTED and not result.flags:
+            evidence = f"Both verifiers accepted the claim {result.id[:16]}."
+            set_status(session.home, checker.entry, "solved", evidence, result.id)
+            is_unsolved = False
+        yield result
+
+
+def compare_erdos(home: Home, path: Path, record: bool = False) -> list[Json]:
+    """Compare with upstream's status file. With `record`, mark as disputed what upstream has settled."""
+    from jurat.catalogue.bench import erdos  # YAML is slow to import
+
+    bench = load(home)
+    rows = list(erdos.compare(bench.entries.values(), erdos.read_statuses(InputFile(path))))
+    for row in rows:
+        if record and row["finding"] == "stale":
+            date = f", as of {row['upstream_as_of']}" if row["upstream_as_of"] else ""
+            evidence = f"erdosproblems.com lists problem {row['erdos']} as {row['upstream']}{date}."
+            set_status(home, bench.entry(row["id"]), "disputed", evidence)
+    return rows
