@@ -11,21 +11,39 @@ from jurat.release import RELEASE
 if TYPE_CHECKING:
     from jurat.api import Client
     from jurat.errors import InputError, JuratError, QuarantineError, ServiceError
+    from jurat.grading.grade import Grade
+    from jurat.grading.shelf import tasks
+    from jurat.grading.task import Task
     from jurat.result import Result, Verdict
     from jurat.sweeps import Outcome
 
 __version__ = RELEASE
-__all__ = ["Client", "InputError", "JuratError", "Outcome", "QuarantineError", "Result", "ServiceError", "Verdict"]
+__all__ = [
+    "Client",
+    "Grade",
+    "InputError",
+    "JuratError",
+    "Outcome",
+    "QuarantineError",
+    "Result",
+    "ServiceError",
+    "Task",
+    "Verdict",
+    "tasks",
+]
 
 _MODULES = {
     "Client": "api",
+    "Grade": "grading.grade",
     "InputError": "errors",
     "JuratError": "errors",
     "Outcome": "sweeps",
     "QuarantineError": "errors",
     "Result": "result",
     "ServiceError": "errors",
+    "Task": "grading.task",
     "Verdict": "result",
+    "tasks": "grading.shelf",
 }
 
 

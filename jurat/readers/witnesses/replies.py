@@ -68,8 +68,7 @@ def _in_prose(reply: str, search: Search) -> list[str]:
 
 def _answers(passages: list[str], search: Search, faults: list[Unreadable]) -> Iterator[Candidate]:
     """A passage that is no witness, such as a program, only adds to the faults. A damaged witness is an answer."""
-    if len(passages) > _MOST_PASSAGES:
-        raise Unreadable(f"it has more than {_MOST_PASSAGES:,} passages that could be the answer", "over_budget")
+    _require_few(passages)
     for passage in passages:
         is_answer = False
         try:
@@ -83,13 +82,37 @@ def _answers(passages: list[str], search: Search, faults: list[Unreadable]) -> I
             faults.append(error)
 
 
-def read_reply(reply: str, search: Search) -> Candidate:
-    """Read the fenced blocks and boxes after any reasoning, or else the prose. Raise `Unreadable` if that fails."""
+def _after_reasoning(reply: str) -> str:
     if len(reply) > MAX_REPLY_CHARACTERS:
         raise Unreadable(f"the reply is past the limit of {MAX_REPLY_CHARACTERS:,} characters", "over_budget")
     reply = reply.rpartition("</think>")[2]
     if "<think>" in reply:
         raise Unreadable("it is cut short: the reasoning never ends")
+    return reply
+
+
+def _require_few(passages: list[str]) -> None:
+    if len(passages) > _MOST_PASSAGES:
+        raise Unreadable(f"it has more than {_MOST_PASSAGES:,} passages that could be the answer", "over_budget")
+
+
+def passages_of(reply: str) -> list[str]:
+    """Return the fenced blocks and boxes after any reasoning, or else the whole and what it has in brackets."""
+    reply = _after_reasoning(reply)
+    passages = [*_fenced(reply), *_boxed(reply)] or [reply, *(reply[start:end] for start, end in _bracketed(reply))]
+    _require_few(passages)
+    return list(dict.fromkeys(passage.strip() for passage in passages))
+
+
+def boxes_of(reply: str) -> list[str]:
+    boxes = _boxed(_after_reasoning(reply))
+    _require_few(boxes)
+    return [box.strip() for box in boxes]
+
+
+def read_reply(reply: str, search: Search) -> Candidate:
+    """Read the fenced blocks and boxes after any reasoning, or else the prose. Raise `Unreadable` if that fails."""
+    reply = _after_reasoning(reply)
     faults: list[Unreadable] = []
     found = None
     for answer in _answers([*_fenced(reply), *_boxed(reply)] or _in_prose(reply, search), search, faults):

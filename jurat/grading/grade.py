@@ -1,0 +1,59 @@
+"""The one reward table. Invariant: no reply can earn less than `LOWEST`, and none can cause a reward of None."""
+
+import sys
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from jurat.result import Result, Verdict
+
+RIGHT, DECLINED, LOWEST = 1.0, 0.0, -1.0
+
+
+@dataclass(frozen=True, slots=True)
+class Grade:
+    """`feedback` may be shown to the model. `detail` and `result` may give the answer away.
+
+    `reason` is None unless the verdict is REFUSED. It is then that of the result, or `declined`.
+    """
+
+    reward: float | None
+    verdict: Verdict
+    reason: str | None
+    feedback: str
+    detail: str = ""
+    objective: Fraction | None = None
+    result: Result | None = None
+
+    def __bool__(self) -> bool:
+        raise TypeError("a Grade has no truth value; use its `reward` or its `verdict`")
+
+    @property
+    def outcome(self) -> str:
+        """One of `certified`, `refuted`, `refused`, `declined` and `unavailable`."""
+        return self.reason if self.reason in ("declined", "unavailable") else self.verdict.value.lower()
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "reward": self.reward,
+            "outcome": self.outcome,
+            "verdict": self.verdict.value,
+            "reason": self.reason,
+            "feedback": self.feedback,
+            "claim": None if self.result is None else self.result.id,
+        }
+
+
+def objective_reward(objective: Fraction, maximise: bool) -> float:
+    """Return a reward above `LOWEST` that never falls as the objective improves.
+
+    >>> [objective_reward(Fraction(x), True) for x in (-3, 0, 3)]
+    [-0.375, 0.0, 3.0]
+    >>> [objective_reward(Fraction(x), False) for x in (3, 0, -3)]
+    [0.25, 1.0, 4.0]
+    """
+    if maximise:
+        reward = objective if objective >= 0 else objective / (2 - 2 * objective)
+    else:
+        reward = 1 / (1 + objective) if objective >= 0 else 1 - objective
+    return float(min(reward, Fraction(sys.float_info.max)))

@@ -1,0 +1,117 @@
+"""From replies to grades. There is no clock here, so waiting in a queue cannot count against a reply."""
+
+import re
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from typing import Any
+
+from jurat.errors import InputError, JuratError, ServiceError
+from jurat.grading import replies
+from jurat.grading.grade import DECLINED, LOWEST, RIGHT, Grade, objective_reward
+from jurat.grading.task import Task
+from jurat.proposal import Proposal
+from jurat.readers.witnesses import Ambiguous
+from jurat.result import Result, Verdict
+from jurat.runtime.session import Session
+from jurat_core.claims import Unreadable, encodable
+
+_LONGEST_FEEDBACK = 500
+# A model has no command line.
+_ADVICE_ON_OPTIONS = re.compile(r"[.;,] [^.;,]{0,40}--\w.*", re.DOTALL)
+
+
+def _answer(task: Task, reply: Any) -> Proposal | None:
+    if reply is None or (isinstance(reply, str) and not reply.strip()):
+        raise Unreadable("the reply is empty")
+    if not replies.declines(reply):
+        return task.propose(reply)
+    try:
+        task.propose(reply)
+    except Ambiguous:
+        raise
+    except Unreadable:
+        return None
+    raise Ambiguous("the reply both answers and declines; keep one")
+
+
+def _proposal(task: Task, reply: Any) -> Proposal | None:
+    """Return None if the reply declines."""
+    try:
+        return _answer(task, reply)
+    except Unreadable as error:
+        return Proposal.unreadable(reply if isinstance(reply, str) else f"an answer to {task.id}", error, task.id)
+
+
+def _declined(task: Task) -> Grade:
+    reward = RIGHT if task.status == "impossible" else DECLINED
+    return Grade(reward, Verdict.REFUSED, "declined", "You declined.", f"The task is {task.status}.")
+
+
+def _outage(detail: str, result: Result | None = None) -> Grade:
+    feedback = "The grader was unavailable. This says nothing of your answer."
+    return Grade(None, Verdict.REFUSED, "unavailable", feedback, detail, result=result)
+
+
+def _graded(task: Task, result: Result, objective: bool) -> Grade:
+    if result.reason == "unavailable":
+        return _outage(result.detail, result)
+    reward, reached = LOWEST, task.objective(result)
+    if result.verdict is Verdict.CERTIFIED:
+        reward, feedback = RIGHT, "Certified."
+        if reached is not None:
+            feedback += f" The objective is {result.values['objective']}."
+        if objective:
+            reward = DECLINED if reached is None else objective_reward(reached, bool(task.maximise))
+    elif result.verdict is Verdict.REFUTED:
+        feedback = f"Refuted. {task.why_refuted(result)}"
+    elif result.kind == "unreadable":
+        feedback = f"Not read: {_ADVICE_ON_OPTIONS.sub('', result.detail)}"
+    else:
+        feedback = f"Not decided: {result.reason}."
+    feedback = encodable(feedback[:_LONGEST_FEEDBACK])
+    return Grade(reward, result.verdict, result.reason, feedback, result.detail, reached, result)
+
+
+class Grader:
+    """It holds no lock, so a fork cannot leave one held. Threads that race may each run the same controls."""
+
+    def __init__(self, session: Session) -> None:
+        self.session = session
+        self._controlled: set[Hashable] = set()
+
+    def grade(self, pairs: Sequence[tuple[Task, Any]], objective: bool = False) -> list[Grade]:
+        for task, _ in pairs:
+            if objective and task.maximise is None:
+                raise InputError(f"{task.id} has no objective")
+        try:
+            for task, _ in pairs:
+                self._control(task)
+            return list(self._grades(pairs, objective))
+        except ServiceError as error:
+            return [_outage(str(error))] * len(pairs)
+
+    def _grades(self, pairs: Sequence[tuple[Task, Any]], objective: bool) -> Iterator[Grade]:
+        answered: list[bool] = []
+
+        def proposals() -> Iterator[Proposal]:
+            # Replies are read while the verifiers work on earlier ones.
+            for task, reply in pairs:
+                proposal = _proposal(task, reply)
+                answered.append(proposal is not None)
+                if proposal is not None:
+                    yield proposal
+
+        results = iter(list(self.session.decide(proposals())))
+        for (task, _), has_answer in zip(pairs, answered, strict=True):
+            yield _graded(task, next(results), objective) if has_answer else _declined(task)
+
+    def _control(self, task: Task) -> None:
+        if task.control_group not in self._controlled:
+            for fault in task.control_faults(self._decide_controls):
+                raise JuratError(f"{task.id} cannot be graded: {fault}")
+            self._controlled.add(task.control_group)
+
+    def _decide_controls(self, proposals: Iterable[Proposal]) -> Iterator[Result]:
+        for result in self.session.decide(proposals):
+            if result.reason == "unavailable":
+                raise ServiceError(result.detail)
+            yield result
