@@ -124,6 +124,8 @@ def set_status(home: Home, entry: Entry, status: str, evidence: str, claim: str 
 
 
 def _proposals(checker: Checker, path: Path) -> Iterable[Proposal]:
+    if path.is_dir():
+        raise InputError(f"{path} is a folder, and a submission is one file")
     if path != STANDARD_INPUT:
         return checker.proposals(InputFile(path))
     # A character has at most four bytes, so a reply that is cut here is still refused as too long.

@@ -40,7 +40,10 @@ def read_statuses(file: InputFile) -> dict[str, tuple[str, str | None]]:
 def _finding(ours: str, theirs: str | None) -> str:
     if theirs is None:
         return "missing"
-    settled = theirs.casefold().partition("(")[0].strip() in _SETTLED_UPSTREAM
+    state = theirs.casefold().partition("(")[0].strip()
+    settled = state in _SETTLED_UPSTREAM
+    if state == "proved" and ours in ("solved", "disproved"):
+        return "differs"
     if settled == (ours in _SETTLED_HERE):
         return "agrees"
     return "stale" if settled and ours != "disputed" else "differs"

@@ -1,5 +1,6 @@
 """From a family record's `parameters` and `frontier` to a checker and its target. The record's prose is never read."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
@@ -10,7 +11,7 @@ from jurat.catalogue.bench.entries import Target
 from jurat.errors import InputError
 from jurat_core.claims import Json, Unreadable
 
-_LARGEST = 2**53 - 1
+_WHOLE = re.compile(r"([0-9]{1,15})(?:\.0+)?")
 _problem = cache(shelf.find)
 
 
@@ -39,9 +40,9 @@ _FAMILIES = {
 
 
 def _whole(value: Any, name: str) -> int:
-    if type(value) is not int or not 0 <= value <= _LARGEST:
-        raise Unreadable(f"{name} must be a whole number below 2**53")
-    return value
+    if not (digits := _WHOLE.fullmatch(str(value))):
+        raise Unreadable(f"{name} must be a whole number of at most 15 digits")
+    return int(digits[1])
 
 
 def _target(family: _Family, frontier: Mapping[str, Any]) -> Target:
@@ -60,10 +61,11 @@ def _target(family: _Family, frontier: Mapping[str, Any]) -> Target:
 
 
 def _settings(family: _Family, given: Mapping[str, Any]) -> Json:
-    settings = {name: given.get(name) for name in family.parameters}
-    for name, value in settings.items():
-        for number in value if name == "group" and isinstance(value, list) else [value]:
-            _whole(number, f"parameters.{name}")
+    settings: Json = {}
+    for name in family.parameters:
+        value, label = given.get(name), f"parameters.{name}"
+        is_group = name == "group" and isinstance(value, list)
+        settings[name] = [_whole(order, label) for order in given[name]] if is_group else _whole(value, label)
     try:
         parameters.pinned_by(settings, _problem(family.problem))
     except InputError as error:

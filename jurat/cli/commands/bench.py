@@ -73,13 +73,14 @@ def list_entries(
             _print_line(f"{entry.id:<28} {entry.kind:<10}  {row['excluded'] or 'eligible':<16} {entry.title}")
 
 
-def _facts(row: Json) -> Iterator[tuple[str, str | None]]:
+def _facts(row: Json, objective: str | None) -> Iterator[tuple[str, str | None]]:
     yield "Status", row["status"] + (f", as of {row['status_as_of']}" if row["status_as_of"] else "")
     yield "Note", row["note"]
     yield "Checker", row["problem"] or "none; this is a statement only"
     yield "Parameters", ", ".join(f"{name} = {value}" for name, value in row["parameters"].items())
     if row["target"]:
-        yield "To beat", f"{row['target']['value'] or 'no object is listed'}, as of {row['target_as_of']}"
+        best = f"{objective} {row['target']['value']}" if objective else "no object is listed"
+        yield "To beat", f"{best}, as of {row['target_as_of']}"
     yield "Eligible", "yes" if row["eligible"] else f"no: {row['excluded']}"
     yield "Same as", row["same_as"]
     yield "Source", " ".join(filter(None, (row["source"], row["url"])))
@@ -91,12 +92,13 @@ def _facts(row: Json) -> Iterator[tuple[str, str | None]]:
 def show(name: Name, snapshot: SnapshotOption = None, home: HomeOption = None, as_json: JsonOption = False) -> None:
     """Print an entry: its statement, status, target and events."""
     entries = bench.load(Home(home), snapshot)
-    row = entries.row(name) | {"events": [] if snapshot else bench.events(Home(home), entries.entry(name))}
+    row: Json = entries.row(name) | {"events": [] if snapshot else bench.events(Home(home), entries.entry(name))}
     if as_json:
         print_json(row)
         return
     print(plain(f"{row['id']}: {row['title']}\n\n{row['statement'] or 'Its statement is at the source.'}\n"))
-    for label, fact in _facts(row):
+    objective = entries.find(row["problem"]).objective if row["problem"] else None
+    for label, fact in _facts(row, objective.about if objective else None):
         if fact:
             _print_line(f"{label:<12}{fact}")
 

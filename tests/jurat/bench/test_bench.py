@@ -160,6 +160,8 @@ def test_both_layouts_give_the_same_entries(tmp_path):
     release = read_checkout(checkout(tmp_path / "release"))
     assert (len(release.entries), release.faults) == (11, [])
     assert read_checkout(checkout(tmp_path / "development", base="problems/benchmark")) == release
+    retyped = [covering() | {"parameters": {"v": "7", "k": 3.0, "t": 2}}, *MEMBERS[1:]]
+    assert read_checkout(checkout(tmp_path / "retyped", retyped)) == release
     assert read_checkout(tmp_path / "release" / "problems") == release
 
 
@@ -219,6 +221,8 @@ def test_erdos_statuses(home, tmp_path):
     findings = {row["id"]: row["finding"] for row in bench.compare_erdos(home, path, record=True)}
     assert (findings["e-2"], findings["cb-0136"], findings["cb-0050"]) == ("stale", "agrees", "missing")
     assert [bench.load(home).entry(name).status for name in ("e-2", "cb-0136")] == ["disputed", "open"]
+    path.write_text("- {number: 1082, status: {state: proved}}")
+    assert {row["id"]: row["finding"] for row in bench.compare_erdos(home, path)}["erdos-1082-pinned"] == "differs"
     for text in ("- number: 2", "a: b", "[", ""):
         path.write_text(text)
         with pytest.raises(InputError):
