@@ -1,0 +1,1 @@
+"""`Client.grade` in the calling conventions of others. An adapter holds only names and paths, so it can be pickled."""

@@ -1,0 +1,62 @@
+"""Evaluators for OpenEvolve and ShinkaEvolve. The caller's `run` runs the program; only its data is graded."""
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from jurat.grading.adapters._shared import HomePath, grades, reward_of
+from jurat.grading.grade import LOWEST, Grade
+from jurat.grading.shelf import Named, task_of
+from jurat.result import Verdict
+
+Run = Callable[[str], Any]
+
+
+def _grade(task: Named, run: Run, program_path: str, objective: bool | None, home: HomePath) -> Grade:
+    built = task_of(task)
+    try:
+        data = run(program_path)
+    except (Exception, SystemExit) as error:
+        # Left to the framework, a crash would score 0, which is more than a wrong answer.
+        return Grade(LOWEST, Verdict.REFUSED, "malformed", f"The program failed: {error!r:.400}")
+    return grades([(built, data)], built.maximise is not None if objective is None else objective, home)[0]
+
+
+def openevolve_evaluator(
+    task: Named, run: Run, *, objective: bool | None = None, home: HomePath = None
+) -> Callable[[str], Any]:
+    """Return the `evaluate` of an evaluation file. By default the reward is the objective, if the task has one."""
+    from openevolve.evaluation_result import EvaluationResult
+
+    task_of(task)
+
+    def evaluate(program_path: str) -> Any:
+        grade = _grade(task, run, program_path, objective, home)
+        metrics = {"combined_score": reward_of(grade), "certified": float(grade.verdict is Verdict.CERTIFIED)}
+        return EvaluationResult(metrics=metrics, artifacts={"feedback": grade.feedback})
+
+    return evaluate
+
+
+def shinka_evaluator(
+    task: Named, run: Run, *, objective: bool | None = None, home: HomePath = None
+) -> Callable[[str, str], None]:
+    """Return a function of `program_path` and `results_dir` that writes `metrics.json` and `correct.json`."""
+    task_of(task)
+
+    def evaluate(program_path: str, results_dir: str) -> None:
+        grade = _grade(task, run, program_path, objective, home)
+        metrics = {
+            "combined_score": reward_of(grade),
+            "public": {"outcome": grade.outcome},
+            "private": grade.to_json(),
+            "text_feedback": grade.feedback,
+        }
+        is_correct = grade.verdict is Verdict.CERTIFIED
+        correct = {"correct": is_correct, "error": None if is_correct else grade.feedback}
+        Path(results_dir).mkdir(parents=True, exist_ok=True)
+        for name, content in (("metrics.json", metrics), ("correct.json", correct)):
+            Path(results_dir, name).write_text(json.dumps(content, indent=2), encoding="utf-8")
+
+    return evaluate
