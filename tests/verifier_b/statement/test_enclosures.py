@@ -11,6 +11,7 @@ from jurat_verifier_b.kinds.finding import Refusal
 from jurat_verifier_b.kinds.statement.rational import ratio
 from jurat_verifier_b.kinds.statement.reals import elementary
 from jurat_verifier_b.kinds.statement.reals.ball import Ball
+from jurat_verifier_b.kinds.statement.reals.surd import enclose
 from jurat_verifier_b.kinds.statement.run import Doubt, Run
 from jurat_verifier_b.kinds.statement.signatures import operation
 
@@ -153,6 +154,21 @@ def test_zeta_of_half_integers():
     mp.prec = 500
     for halves in (-399, -5, -1, 1, 3, 63, 65):
         assert_holds(apply("zeta", 192, Fraction(halves, 2)), mp.zeta(mp.mpf(halves) / 2), halves, narrow_to=192)
+
+
+def test_zeta_next_to_zero():
+    mp.prec = 600
+    for x in (sign * Fraction(1, 3**n) for sign in (1, -1) for n in (130, 150, 10_000)):
+        assert_holds(apply("zeta", 192, x), -(1 + real(x) * mp.log(2 * mp.pi)) / 2, x > 0, narrow_to=192)
+
+
+def test_a_function_does_not_inherit_the_precision_of_a_tie(monkeypatch):
+    surd, precisions, series = apply("sqrt", 192, 11), [], elementary.series
+    enclose(surd, 30_000)
+    monkeypatch.setattr(elementary, "series", lambda x, step: precisions.append(x.bits) or series(x, step))
+    mp.prec = 600
+    assert_holds(apply("atan", 192, surd), mp.atan(mp.sqrt(11)), "atan", narrow_to=192)
+    assert max(precisions) < 10_000
 
 
 def test_the_series_before_its_guard_bits_hide_an_error(monkeypatch, rng, rounds):

@@ -35,8 +35,9 @@ def _limit(run: Run, x: Value, least: int, most: int, what: str) -> None:
 
 
 def _operand(x: Value, bits: int) -> Ball:
+    """A surd keeps some extra precision, which parts it from a pole, but not the vast one that a tie may have left."""
     ball = enclose(x, bits)
-    return ball.at(max(ball.bits, bits))
+    return ball.at(min(max(ball.bits, bits), bits + 2 * FINEST))
 
 
 def _finely(x: Value, bits: int) -> Ball:

@@ -103,7 +103,7 @@ def _apply(run: Run, op: str, *jets: Jet) -> Jet:
     slopes = [slope for _, slope in jets if slope is not None]
     if len(slopes) < len(jets):
         return value, None
-    y, a, b = (enclose(v, run.bits) for v in (value, jets[0][0], jets[-1][0]))
+    y, a, b = (enclose(v, run.bits).at(run.bits) for v in (value, jets[0][0], jets[-1][0]))
     try:
         if len(jets) == 1:
             return value, _derivative(op, a, y) * slopes[0]

@@ -77,14 +77,15 @@ def zeta_of_nonpositive(s: int) -> Rational:
 
 def zeta(s: Ball, bits: int) -> Ball:
     """zeta(s), away from 1."""
+    if s.lo <= 0 <= s.hi or s.top() < -bits:
+        if s.top() > -2 and (s.lo or s.hi):
+            raise Doubt("the operand of zeta is too wide")
+        reach = max(s.hi, -s.lo)
+        return Ball(-reach, reach, s.exp + 1, bits) - ratio(1, 2)  # |zeta'| < 2 on [-1/4, 1/4].
     if s.hi < 0:
         half_turn, mirror = pi(s.bits), -s + 1
         scale = exp((log(half_turn * 2) * s).at(bits)) / half_turn
         return scale * sin((half_turn * s).shifted(-1)) * gamma(mirror, bits) * zeta(mirror, bits)
-    if s.lo <= 0:
-        if s.top() > -2 and (s.lo or s.hi):
-            raise Doubt("the operand of zeta is too wide")
-        return Ball(-s.hi + s.lo, s.hi - s.lo, s.exp + 1, bits) - ratio(1, 2)  # |zeta'| < 2 on [-1/4, 1/4].
     eta = _alternating([power.fixed(-bits) for power in _real_reciprocal_powers(s.at(bits))], bits)
     return eta / (-exp((-s + 1) * log(as_ball(2, s.bits))) + 1)
 
