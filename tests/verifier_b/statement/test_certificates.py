@@ -121,6 +121,19 @@ def test_an_elliptic_chain_damaged_at_every_position(verifier):
         assert verifier.outcome(claim, {"primes": damaged}) in REFUSALS, damaged
 
 
+def test_a_point_of_the_stated_order_is_not_enough(verifier):
+    q = sympy.nextprime(2**60)
+    n = prime_above_a_multiple(q, 2**40)
+    small_order = {"a": 0, "x": 0, "y": 1, "q": 3}
+    # The points of y^2 = x^3 + x^2 form the multiplicative group. Moving x by 1/3 gives the curve its short form.
+    unit, third = pow(2, (n - 1) // q, n), pow(3, -1, n)
+    t = (unit + 1) * pow(unit - 1, -1, n)
+    singular_curve = {"a": -third, "x": t * t - 1 + third, "y": t * (t * t - 1), "q": q}
+    for members in (small_order, singular_curve):
+        entry = {"n": str(n)} | {name: str(value % n) for name, value in members.items()}
+        assert verifier.outcome(["is_prime", n], {"primes": [entry]}) == "bad_certificate"
+
+
 @pytest.mark.parametrize(
     "n",
     [
