@@ -2,9 +2,13 @@
 # Nothing is cached: every run checks everything. Output goes to $(BUILD).
 
 BUILD ?= build
-CLAUSES := consensus s3b s4a s4b s4c
+JOBS ?= 2
+MAKEFLAGS += --jobs=$(JOBS) --output-sync=target
+CLAUSES := consensus s3a s3b s4a s4b s4c s5
+CORE := ../mucore/src
+LEVELS := -O0 -O1 -O2 -O3 -Os
 
-.PHONY: all clean hygiene $(CLAUSES)
+.PHONY: all clean hygiene hashes enumeration $(CLAUSES)
 all: hygiene $(CLAUSES)
 
 clean:
@@ -42,13 +46,33 @@ consensus:
 	$(call spin-control,once,s/:: !DECIDES(latest) && /:: /)
 	$(call spin-control,ends,/a time-out/d)
 
-s3b:
+s3a:
+	@for level in $(LEVELS); do tools/ir-check $(BUILD)/$@ $$level || exit; done
+	@tools/object-check $(BUILD)/$@
+# Contraction; reciprocals for quotients; a call into libm; fused instructions.
+	@tools/must-fail llvm.fmuladd tools/ir-check $(BUILD)/$@ -O0 -ffp-contract=on
+	@tools/must-fail arcp tools/ir-check $(BUILD)/$@ -O0 -freciprocal-math
+	@tools/must-fail @sqrtf tools/object-check $(BUILD)/$@ -O1 -fmath-errno
+	@tools/must-fail vfmadd tools/object-check $(BUILD)/$@ -ffp-contract=fast -mfma
+
+hashes:
+	@for compiler in gcc clang; do for architecture in x86_64 aarch64 riscv64; do for level in $(LEVELS); do \
+		tools/hash-check $(BUILD)/$@ $$compiler $$architecture $$level || exit; done; done; done
+	@tools/must-fail 'another hash' tools/hash-check $(BUILD)/$@ gcc aarch64 -O2 -ffp-contract=fast
+
+s3b: hashes
 	$(call coq,Order)
 # Columns in descending order; a mask that lets a token see the next one.
 	$(call coq-control,Order,not proved: tile_is_scalar,s/^      (seq 0 columns)/      (rev (seq 0 columns))/)
 	$(call coq-control,Order,not proved: outputs_ignore_later,s/firstn (S position)/firstn (S (S position))/)
 
-s4a:
+enumeration:
+	@tools/exp-check $(CORE)/exp.c $(BUILD)/$@
+# Degree 5.
+	@tools/must-fail 'not within 1 ulp' tools/damaged tools/exp-check $(CORE)/exp.c $(BUILD)/$@/control \
+		's/p = 1.0 . 5040.0/p = 0.0/; s/1.0 . 720.0/0.0/'
+
+s4a: enumeration
 	$(call coq,Exp)
 # A wrong digit of ln 2; a wrong coefficient in the code alone; degree 6.
 	$(call coq-control,Exp,not proved: reduction,s/0x1.62e42fefa39efp-1/0x1.62e42eefa39efp-1/)
@@ -66,3 +90,11 @@ s4c:
 # Errors that later stages do not amplify; linear growth with constants up to 2.
 	$(call coq-control,Compose,not proved: errors_compose,s/error s \* gain later + total/error s + total/)
 	$(call coq-control,Compose,not proved: small_constants,s/lipschitz s <= 1/lipschitz s <= 2/)
+
+s5:
+	$(call coq,Dot)
+	@coqc -noglob -Q $(BUILD)/$@ Jurat -o $(BUILD)/$@/Transformer.vo coq/Transformer.v
+	@tools/reference-check $(CORE)/kernels.c $(BUILD)/$@
+# A dot product in descending order.
+	@tools/must-fail 'not proved: tied_matches' tools/damaged tools/reference-check $(CORE)/kernels.c $(BUILD)/$@ \
+		's/(sum, a\[i\], b\[i\])/(sum, a[n - 1 - i], b[n - 1 - i])/'
