@@ -1,4 +1,4 @@
-"""inspect eval with_inspect.py --model mockllm/model"""
+"""inspect eval with_inspect.py --model PROVIDER/MODEL"""
 
 from inspect_ai import Task, task
 from inspect_ai.dataset import Sample

@@ -24,13 +24,16 @@ class Grade:
     detail: str = ""
     objective: Fraction | None = None
     result: Result | None = None
+    falls_short: bool = False
 
     def __bool__(self) -> bool:
         raise TypeError("a Grade has no truth value; use its `reward` or its `verdict`")
 
     @property
     def outcome(self) -> str:
-        """One of `certified`, `refuted`, `refused`, `declined` and `unavailable`."""
+        """One of `certified`, `valid`, `refuted`, `refused`, `declined` and `unavailable`."""
+        if self.falls_short:
+            return "valid"
         return self.reason if self.reason in ("declined", "unavailable") else self.verdict.value.lower()
 
     def to_json(self) -> dict[str, Any]:

@@ -55,8 +55,11 @@ def _graded(task: Task, result: Result, objective: bool) -> Grade:
     if result.reason == "unavailable":
         return _outage(result.detail, result)
     reward, reached = LOWEST, task.objective(result)
+    falls_short = result.verdict is Verdict.CERTIFIED and task.falls_short(result)
     if result.verdict is Verdict.CERTIFIED:
-        reward, feedback = RIGHT, "Certified."
+        reward, feedback = (
+            (DECLINED, "Valid, but it does not beat the record.") if falls_short else (RIGHT, "Certified.")
+        )
         if reached is not None:
             feedback += f" The objective is {result.values['objective']}."
         if objective:
@@ -68,7 +71,7 @@ def _graded(task: Task, result: Result, objective: bool) -> Grade:
     else:
         feedback = f"Not decided: {result.reason}."
     feedback = encodable(feedback[:_LONGEST_FEEDBACK])
-    return Grade(reward, result.verdict, result.reason, feedback, result.detail, reached, result)
+    return Grade(reward, result.verdict, result.reason, feedback, result.detail, reached, result, falls_short)
 
 
 class Grader:
@@ -78,13 +81,16 @@ class Grader:
         self.session = session
         self._controlled: set[Hashable] = set()
 
-    def grade(self, pairs: Sequence[tuple[Task, Any]], objective: bool = False) -> list[Grade]:
-        for task, _ in pairs:
+    def prepare(self, tasks: Iterable[Task], objective: bool) -> None:
+        """Raise unless these tasks can be graded so, and pass their controls."""
+        for task in tasks:
             if objective and task.maximise is None:
                 raise InputError(f"{task.id} has no objective")
+            self._control(task)
+
+    def grade(self, pairs: Sequence[tuple[Task, Any]], objective: bool = False) -> list[Grade]:
         try:
-            for task, _ in pairs:
-                self._control(task)
+            self.prepare((task for task, _ in pairs), objective)
             return list(self._grades(pairs, objective))
         except ServiceError as error:
             return [_outage(str(error))] * len(pairs)

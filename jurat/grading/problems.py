@@ -1,6 +1,6 @@
 """A problem of the catalogue as a task."""
 
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Iterator
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
@@ -8,7 +8,6 @@ from typing import Any
 from jurat import catalogue
 from jurat.catalogue import controls
 from jurat.catalogue.model import BOUND
-from jurat.errors import InputError
 from jurat.grading import replies
 from jurat.grading.task import Status, Task
 from jurat.proposal import Decide, Proposal
@@ -21,13 +20,10 @@ def _last_place(published: str) -> Fraction:
 
 
 class ProblemTask(Task):
-    def __init__(self, task_id: str, problem: catalogue.Problem, settings: Mapping[str, str]) -> None:
+    def __init__(self, task_id: str, task: catalogue.Task) -> None:
         self.id = task_id
-        self._problem = problem
-        self._task = catalogue.Task(problem, settings)
-        if unpinned := self._task.unpinned:
-            example = ":".join([task_id, *(f"{name}=…" for name in unpinned)])
-            raise InputError(f"a reply must not choose its own {', '.join(unpinned)}; write {example}")
+        self._problem = problem = task.problem
+        self._task = task
         self.maximise = problem.objective.maximise if problem.objective else None
         self.status = self._status()
 

@@ -65,6 +65,16 @@ def _built(task_id: str) -> Task:
         if settings.keys() != {"equals"}:
             raise InputError("write the key of a `number` as in number:equals=29/4")
         return NumberTask(task_id, settings["equals"])
+    if name == "bench":
+        from jurat.grading.bench import BenchTask
+
+        if settings.keys() - {"snapshot"} != {"entry"}:
+            raise InputError("name an entry of the bench as in bench:entry=ID, or bench:entry=ID:snapshot=FILE")
+        return BenchTask(task_id, settings["entry"], settings.get("snapshot"))
+    return _of_problem(task_id, name, settings)
+
+
+def _of_problem(task_id: str, name: str, settings: Mapping[str, str]) -> Task:
     from jurat import catalogue
     from jurat.grading.problems import ProblemTask
 
@@ -74,7 +84,19 @@ def _built(task_id: str) -> Task:
         if name.endswith(".toml"):
             raise
         raise InputError(f"{error}\nThe generated tasks are {', '.join(FAMILIES)}.") from None
-    return ProblemTask(task_id, problem, settings)
+    task = catalogue.Task(problem, settings)
+    if task.unpinned:
+        example = ":".join([task_id, *(f"{name}=…" for name in task.unpinned)])
+        raise InputError(f"a reply must not choose its own {', '.join(task.unpinned)}; write {example}")
+    return ProblemTask(task_id, task)
+
+
+def family_of(task_id: str) -> str:
+    """Name the tasks whose scores may be pooled: a generated family, a snapshot, or a problem with its settings."""
+    name, settings = _parsed(task_id, None)
+    if name in (*FAMILIES, "number"):
+        return name
+    return _id(name, {key: value for key, value in settings.items() if (name, key) != ("bench", "entry")})
 
 
 def task_of(problem: Named, settings: Settings = None) -> Task:
@@ -85,15 +107,19 @@ def task_of(problem: Named, settings: Settings = None) -> Task:
     return _built(_id(*_parsed(os.fspath(problem), settings)))
 
 
-def tasks(name: str | os.PathLike[str], count: int = 1, *, set: Settings = None) -> list[Task]:
+def tasks(name: str | os.PathLike[str], count: int | None = None, *, set: Settings = None) -> list[Task]:
     """Return tasks of a family, with seeds that count up, and of each rung in turn unless one is set.
 
-    A problem has one task, which is repeated.
+    By default there are 20. A problem has one task, which is repeated. `bench` has one for each eligible entry.
     """
-    if not 1 <= count <= MOST_TASKS:
+    if count is not None and not 1 <= count <= MOST_TASKS:
         raise InputError(f"the count of tasks is from 1 to {MOST_TASKS:,}")
     family, settings = _parsed(os.fspath(name), set)
+    if family == "bench" and "entry" not in settings:
+        from jurat.grading.bench import eligible
+
+        return [task_of(name, {**(set or {}), "entry": entry}) for entry in eligible(settings.get("snapshot"))[:count]]
     if family not in FAMILIES:
-        return [task_of(name, set)] * count
+        return [task_of(name, set)] * (count or 1)
     rung, seed = _rung_and_seed(family, settings)
-    return [_generated(family, rung, seed + step) for step in range(count)]
+    return [_generated(family, rung, seed + step) for step in range(count or 20)]

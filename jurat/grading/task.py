@@ -53,6 +53,10 @@ class Task(ABC):
     def objective(self, result: Result) -> Fraction | None:
         return None
 
+    def falls_short(self, result: Result) -> bool:
+        """Say whether a certified answer fails to beat the record that the task asks it to beat."""
+        return False
+
     def why_refuted(self, result: Result) -> str:
         """Say what is wrong with the reply, and nothing of what would be right."""
         return result.detail

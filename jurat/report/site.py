@@ -6,6 +6,7 @@ from pathlib import Path
 
 import orjson
 
+from jurat.client import evaluations
 from jurat.errors import InputError
 from jurat.report import headlines, wording
 from jurat.report.listing import CLAIMS_IN_A_FILE, Listing
@@ -42,8 +43,8 @@ def _page(summary: Json, listing: Listing) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"number": "{:,}".format, "counted": wording.counted}
-    environment.globals |= {"wording": wording, "files": FILES, "fates": FATES}
+    environment.filters |= {"number": "{:,}".format, "counted": wording.counted, "rate": evaluations.shown}
+    environment.globals |= {"wording": wording, "files": FILES, "fates": FATES, "outcomes": evaluations.OUTCOMES}
     return environment.get_template(PAGE).render(
         summary,
         headline=headlines.headline(summary),

@@ -5,6 +5,7 @@ from contextlib import suppress
 from functools import partial
 from typing import TypeVar
 
+from jurat.client import evaluations
 from jurat.client.auditing import audit_json
 from jurat.report.claims import VERDICTS, Case, Totals, brief, case_of, standing_cases
 from jurat.report.history import findings_of
@@ -65,6 +66,13 @@ def _campaigns(survey: Survey) -> Json:
     endings = {str(entry.body.get("campaign")): entry.body for entry in survey.notes["campaign-end"]}
     starts = survey.notes["campaign"]
     return {"count": len(starts), "listed": _each(partial(_campaign, endings), starts)}
+
+
+def _evaluations(survey: Survey) -> list[Json]:
+    with suppress(*DAMAGE):
+        rows = evaluations.rates(entry.body for entry in survey.notes[evaluations.NOTE])[:_MOST_ROWS]
+        return [row | {name: _text(row[name]) for name in ("model", "family", "status")} for row in rows]
+    return []
 
 
 def _quarantine(entry: Entry) -> Json:
@@ -150,6 +158,7 @@ def _assemble(found: Audit, survey: Survey, totals: Totals, disagreements: list[
             "listed": disagreements,
         },
         "campaigns": _campaigns(survey),
+        "evaluations": _evaluations(survey),
         "controls": {
             kind: {"false": controls[kind, False], "true": controls[kind, True]} for kind, _ in sorted(controls)
         },

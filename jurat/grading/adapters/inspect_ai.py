@@ -26,7 +26,7 @@ def jurat_scorer(task: str | None = None, objective: bool = False, home: str | N
     return score
 
 
-def _task(name: str, count: int, objective: bool = False, **settings: Any) -> Task:
+def _task(name: str, count: int | None, objective: bool = False, **settings: Any) -> Task:
     chosen = tasks(name, count, set={key: value for key, value in settings.items() if value is not None})
     samples = [Sample(input=each.prompt, target=each.id, metadata={"status": each.status}) for each in chosen]
     by_status = [
@@ -57,6 +57,6 @@ def lattice_claims(count: int = 20, seed: int = 0, rung: int | None = None) -> T
 
 
 @task
-def problem(id: str | list[str], count: int = 1, objective: bool = False) -> Task:
+def problem(id: str | list[str], count: int | None = None, objective: bool = False) -> Task:
     """Inspect splits an argument at its commas, as in `group=3,9,9`."""
     return _task(id if isinstance(id, str) else ",".join(map(str, id)), count, objective)

@@ -6,6 +6,7 @@ from statistics import mean
 import pytest
 
 import jurat
+from jurat.catalogue.bench import Bench, Entry, snapshots
 from jurat.grading.families.unit_fractions import _in_two_terms
 from jurat.grading.shelf import FAMILIES, task_of
 
@@ -32,7 +33,7 @@ def test_every_task_passes_its_own_controls_and_is_rebuilt_from_its_id(client, f
 
 
 def test_an_open_task_rewards_no_baseline(client):
-    [task] = jurat.tasks("matmul:rung=5")
+    [task] = jurat.tasks("matmul:rung=5", 1)
     grades = client.grade_many(task, [task.baseline(name) for name in ("exact", "abstain", "guess")])
     assert (task.status, [grade.reward for grade in grades]) == ("open", [0, 0, -1])
 
@@ -41,3 +42,12 @@ def test_two_unit_fractions_against_enumeration():
     sums = {Fraction(a + b, a * b) for a, b in combinations(range(1, 250), 2)}
     for target in {Fraction(p, q) for q in range(2, 16) for p in range(1, q)}:
         assert (_in_two_terms(target) is not None) == (target in sums), target
+
+
+def test_an_entry_of_a_snapshot_is_won_only_by_beating_its_record(client, tmp_path):
+    checking = {"problem": "covering-design", "parameters": {"v": 3, "k": 2, "t": 1}}
+    entry = Entry("pairs", "family", "Cover three points", target={"value": "3", "limit": None}, **checking)
+    (tmp_path / "snapshot.json").write_bytes(snapshots.freeze(Bench([entry])))
+    [task] = jurat.tasks("bench", set={"snapshot": tmp_path / "snapshot.json"})
+    grades = client.grade_many(task.id, ["[[0, 1], [1, 2]]", "[[0, 1], [1, 2], [0, 2]]", "[[0, 1]]"])
+    assert [(grade.outcome, grade.reward) for grade in grades] == [("certified", 1), ("valid", 0), ("refuted", -1)]

@@ -1,0 +1,140 @@
+"""What `jurat eval` can ask: a command, a baseline, a mucore model, or one of Inspect's providers."""
+
+import asyncio
+import os
+import shlex
+import shutil
+import signal
+import tempfile
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+
+from jurat.errors import InputError
+from jurat.grading.task import Task
+from jurat.readers.witnesses.replies import MAX_REPLY_CHARACTERS
+from jurat.runtime.home import Home
+from jurat_core.claims import Json
+
+BASELINES = ("exact", "abstain", "guess")
+
+# Enough for a reply at the limit, at four bytes a character.
+_MOST_BYTES = 4 * MAX_REPLY_CHARACTERS + 4
+
+
+class TransportError(Exception):
+    """The model gave no reply. That is not scored."""
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    text: str
+    truncated: bool = False
+    receipt: Json | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Model:
+    """`ask` takes a task and the number of the attempt."""
+
+    name: str
+    ask: Callable[[Task, int], Awaitable[Reply]]
+    max_tokens: int | None = None
+    is_serial: bool = False
+
+
+async def _output(process: asyncio.subprocess.Process) -> Reply:
+    assert process.stdout
+    try:
+        data = await process.stdout.readexactly(_MOST_BYTES)
+    except asyncio.IncompleteReadError as ended:
+        if status := await process.wait():
+            raise TransportError(f"the command ended with status {status}") from None
+        return Reply(ended.partial.decode(errors="replace"))
+    return Reply(data.decode(errors="replace"), truncated=True)
+
+
+async def _run(words: list[str], seconds: int, task: Task, attempt: int) -> Reply:
+    with tempfile.TemporaryFile() as prompt:
+        prompt.write(task.prompt.encode())
+        prompt.seek(0)
+        try:
+            process = await asyncio.create_subprocess_exec(
+                *words, stdin=prompt, stdout=asyncio.subprocess.PIPE, start_new_session=True
+            )
+        except OSError as error:
+            raise TransportError(f"the command did not start: {error.strerror}") from None
+    try:
+        return await asyncio.wait_for(_output(process), seconds)
+    except TimeoutError:
+        raise TransportError(f"the command gave no reply in {seconds} s") from None
+    finally:
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(process.pid, signal.SIGKILL)
+        await process.communicate()
+
+
+def command(line: str, seconds: int) -> Model:
+    try:
+        words = shlex.split(line)
+    except ValueError as error:
+        raise InputError(f"--command: {error}") from None
+    if not words or not shutil.which(words[0]):
+        raise InputError(f"--command {line[:80]!r}: no such program")
+    return Model(line, partial(_run, words, seconds))
+
+
+def _baseline(name: str) -> Model:
+    if name not in BASELINES:
+        raise InputError(f"the baselines are {', '.join(f'baseline/{each}' for each in BASELINES)}")
+
+    async def ask(task: Task, attempt: int) -> Reply:
+        return Reply(task.baseline(name))
+
+    return Model(f"baseline/{name}", ask)
+
+
+def _mucore(source: str, home: Home, max_tokens: int) -> Model:
+    from jurat.runtime import mucore
+    from jurat_mucore.model import Sampling
+
+    async def ask(task: Task, attempt: int) -> Reply:
+        # Greedy attempts would all be the same.
+        sampling = Sampling(temperature=800, seed=attempt) if attempt else Sampling()
+        receipt = await asyncio.to_thread(mucore.infer, home, source, task.prompt, max_tokens, sampling)
+        return Reply(receipt["text"], len(receipt["tokens"]) == max_tokens, receipt)
+
+    return Model(f"mucore/{source}", ask, max_tokens, is_serial=True)
+
+
+def _provided(name: str, max_tokens: int | None, seconds: int) -> Model:
+    try:
+        from inspect_ai.model import GenerateConfig, get_model
+    except ModuleNotFoundError:
+        raise InputError(f"--model {name} needs Inspect's providers: pip install 'jurat[inspect]'") from None
+    try:
+        model = get_model(name, config=GenerateConfig(max_tokens=max_tokens, timeout=seconds, max_retries=3))
+    except Exception as error:
+        raise InputError(f"--model {name}: {error}") from None
+
+    async def ask(task: Task, attempt: int) -> Reply:
+        try:
+            output = await model.generate(task.prompt)
+        except Exception as error:
+            # Each provider has errors of its own.
+            raise TransportError(f"{type(error).__name__}: {error!s:.300}") from None
+        if output.error or not output.choices:
+            raise TransportError(output.error or "the provider returned nothing")
+        return Reply(output.completion, output.stop_reason in ("max_tokens", "model_length"))
+
+    return Model(name, ask, max_tokens)
+
+
+def named(name: str, home: Home, max_tokens: int | None, seconds: int) -> Model:
+    provider, _, rest = name.partition("/")
+    if provider == "baseline":
+        return _baseline(rest)
+    if provider == "mucore":
+        return _mucore(rest, home, max_tokens or 256)
+    return _provided(name, max_tokens, seconds)
