@@ -9,8 +9,8 @@ from jurat.client.verifying import Verifying
 from jurat.errors import InputError
 
 if TYPE_CHECKING:
+    from jurat.grading.batching import Queue
     from jurat.grading.grade import Grade
-    from jurat.grading.grader import Grader
     from jurat.grading.shelf import Named, Settings
     from jurat.sweeps import Outcome
 
@@ -28,10 +28,11 @@ class Client(Verifying):
         return sweeps.run(self.session, os.fspath(family), **options)
 
     @cached_property
-    def _grader(self) -> "Grader":
+    def _queue(self) -> "Queue":
+        from jurat.grading.batching import Queue
         from jurat.grading.grader import Grader
 
-        return Grader(self.session)
+        return Queue(Grader(self.session))
 
     def grade(self, problem: "Named", reply: Any, *, set: "Settings" = None, objective: bool = False) -> "Grade":
         """Grade a model's raw reply, or a program's data. No reply raises an exception.
@@ -61,10 +62,12 @@ class Client(Verifying):
             tasks = [task_of(problem, set) for problem in problems]
         if len(tasks) != len(replies):
             raise InputError(f"there are {len(tasks):,} problems and {len(replies):,} replies")
-        return self._grader.grade(list(zip(tasks, replies, strict=True)), objective)
+        return self._queue.grader.grade(list(zip(tasks, replies, strict=True)), objective)
 
     async def agrade(self, problem: "Named", reply: Any, *, set: "Settings" = None, objective: bool = False) -> "Grade":
-        """As `grade`, without blocking the event loop."""
+        """As `grade`, without blocking the event loop. Calls that wait together are graded as a batch."""
         import asyncio
 
-        return await asyncio.to_thread(self.grade, problem, reply, set=set, objective=objective)
+        from jurat.grading.shelf import task_of
+
+        return await asyncio.to_thread(self._queue.add(task_of(problem, set), reply, objective))

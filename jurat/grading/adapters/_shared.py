@@ -3,11 +3,12 @@
 import atexit
 import os
 import threading
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
 from jurat.errors import ServiceError
+from jurat.grading.batching import Queue
 from jurat.grading.grade import Grade
 from jurat.grading.grader import Grader
 from jurat.grading.shelf import Named, task_of
@@ -16,22 +17,27 @@ from jurat.runtime.session import Session
 
 HomePath = str | os.PathLike[str] | None
 
-_graders: dict[Path, Grader] = {}
+_queues: dict[Path, Queue] = {}
 # By process, since a fork may copy a lock that is held.
 _locks: dict[int, threading.Lock] = {}
 
 
-def _grader(home: HomePath) -> Grader:
+def _queue(home: HomePath) -> Queue:
     path = Home(home).path.absolute()
     with _locks.setdefault(os.getpid(), threading.Lock()):
-        if path not in _graders:
-            _graders[path] = Grader(Session(path))
-            atexit.register(_graders[path].session.close)
-        return _graders[path]
+        if path not in _queues:
+            _queues[path] = Queue(Grader(Session(path)))
+            atexit.register(_queues[path].grader.session.close)
+        return _queues[path]
 
 
 def grades(pairs: Iterable[tuple[Named, Any]], objective: bool, home: HomePath) -> list[Grade]:
-    return _grader(home).grade([(task_of(task), reply) for task, reply in pairs], objective)
+    return _queue(home).grader.grade([(task_of(task), reply) for task, reply in pairs], objective)
+
+
+def queued(task: Named, reply: Any, objective: bool, home: HomePath) -> Callable[[], Grade]:
+    """Return a function for a thread to call."""
+    return _queue(home).add(task_of(task), reply, objective)
 
 
 def reward_of(grade: Grade) -> float:

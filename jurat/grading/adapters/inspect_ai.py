@@ -8,7 +8,7 @@ from inspect_ai.dataset import Sample
 from inspect_ai.scorer import Score, Scorer, Target, grouped, mean, scorer, stderr
 from inspect_ai.solver import TaskState, generate
 
-from jurat.grading.adapters._shared import grades
+from jurat.grading.adapters._shared import queued
 from jurat.grading.shelf import tasks
 
 
@@ -17,8 +17,7 @@ def jurat_scorer(task: str | None = None, objective: bool = False, home: str | N
     """Without a `task`, each sample's target is the id of its own."""
 
     async def score(state: TaskState, target: Target) -> Score:
-        pairs = [(task or target.text, state.output.completion)]
-        [grade] = await to_thread.run_sync(grades, pairs, objective, home)
+        grade = await to_thread.run_sync(queued(task or target.text, state.output.completion, objective, home))
         if grade.reward is None:
             return Score.unscored(explanation=grade.detail, metadata=grade.to_json())
         return Score(value=grade.reward, explanation=grade.feedback, metadata=grade.to_json())

@@ -4,7 +4,7 @@ import asyncio
 
 import verifiers.v1 as vf
 
-from jurat.grading.adapters._shared import grades, reward_of
+from jurat.grading.adapters._shared import queued, reward_of
 from jurat.grading.shelf import tasks
 
 __all__ = ["JuratTaskset"]
@@ -19,9 +19,8 @@ class JuratData(vf.TaskData):
 class JuratTask(vf.Task[JuratData]):
     @vf.reward
     async def jurat(self, trace: vf.Trace) -> float:
-        pairs = [(self.data.jurat_task, trace.last_reply)]
-        [grade] = await asyncio.to_thread(grades, pairs, self.data.objective, self.data.home)
-        return reward_of(grade)
+        grading = queued(self.data.jurat_task, trace.last_reply, self.data.objective, self.data.home)
+        return reward_of(await asyncio.to_thread(grading))
 
 
 class JuratConfig(vf.TasksetConfig):

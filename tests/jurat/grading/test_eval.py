@@ -44,6 +44,7 @@ def test_a_run_resumes_and_is_scored_again(cli, tmp_path):
     assert "&lt;b&gt;yes&lt;/b&gt;" in (tmp_path / "site" / "index.html").read_text()
 
 
+@pytest.mark.slow
 def test_commands_that_never_end(cli):
     endless = cli("eval", "unit-fractions", "--count", 1, "--command", "yes", "--json")
     assert [line["outcome"] for line in endless.results] == ["truncated"]

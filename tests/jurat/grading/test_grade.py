@@ -104,6 +104,17 @@ def test_only_an_outage_gives_none(tmp_path):
     assert (grade.reward, grade.outcome) == (None, "unavailable")
 
 
+def test_one_wrong_call_in_a_burst_fails_alone(client):
+    async def burst():
+        tasks = ["number:equals=1" if n == 30 else CIRCLE for n in range(1, 60)]
+        calls = (client.agrade(task, f"[[0.5, 0.5, 0.{n:03}]]", objective=True) for n, task in enumerate(tasks, 1))
+        return await asyncio.gather(*calls, return_exceptions=True)
+
+    grades = asyncio.run(burst())
+    assert isinstance(grades.pop(29), jurat.InputError)
+    assert [grade.reward for grade in grades] == [n / 1000 for n in range(1, 60) if n != 30]
+
+
 def test_threads_asyncio_and_forks(client):
     def reward(number):
         return client.grade(f"number:equals={number}", str(number - number % 2)).reward
