@@ -4,6 +4,7 @@ import re
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 import orjson
@@ -17,6 +18,7 @@ from jurat.proposal import Proposal
 from jurat.readers.files import InputFile
 from jurat.readers.witnesses.replies import MAX_REPLY_CHARACTERS
 from jurat.result import Result
+from jurat.runtime.cluster_parts import on_cluster
 from jurat.runtime.home import Home
 from jurat.runtime.session import Session
 from jurat_core.claims import Json, canonical, encodable
@@ -136,7 +138,7 @@ def _proposals(checker: Checker, path: Path) -> Iterable[Proposal]:
 def verify(session: Session, checker: Checker, path: Path) -> Iterator[Result]:
     """Score a submission. Outside a snapshot, the first that is accepted marks its entry as solved."""
     is_unsolved = checker.snapshot is None and checker.entry.status not in ("solved", "disproved")
-    for result in session.decide(_proposals(checker, path)):
+    for result in session.decide(_proposals(checker, path), spread=partial(on_cluster, session.home)):
         if is_unsolved and result.values["outcome"] == Outcome.ACCEPTED and not result.flags:
             evidence = f"Both verifiers accepted the claim {result.id[:16]}."
             set_status(session.home, checker.entry, "solved", evidence, result.id)

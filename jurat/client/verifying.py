@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
 from importlib import import_module
 from typing import NoReturn, Self, TypedDict, Unpack
 
@@ -9,6 +10,7 @@ from jurat.client.inputs import Input, OnError, proposals_of
 from jurat.errors import InputError
 from jurat.readers import ReadOptions
 from jurat.result import Result
+from jurat.runtime.cluster_parts import on_cluster
 from jurat.runtime.session import Session
 
 OnResult = Callable[[Result], object]
@@ -95,7 +97,8 @@ class Verifying:
         """
         read_options = self._read_options(options)
         given = [inputs] if isinstance(inputs, str | os.PathLike) else inputs
-        results = self.session.decide(proposals_of(given, read_options, on_error))
+        proposals = proposals_of(given, read_options, on_error)
+        results = self.session.decide(proposals, spread=partial(on_cluster, self.session.home))
         if on_result is not None:
             results = _heard(results, on_result)
         if read_options.top is not None:

@@ -18,14 +18,13 @@ from jurat.proposal import Proposal
 from jurat.result import Result
 from jurat.runtime.checkpoint import Checkpoint
 from jurat.runtime.parts import PartProgress, Spread
-from jurat.runtime.ray_pool import pool_for
+from jurat.runtime.ray_pool import RETRIES, pool_for
 from jurat.runtime.session import Session
 from jurat.runtime.tally import Tally
 from jurat_core.claims import Json, canonical, digest
 from jurat_engine.fanout import TaskFailed, WorkerLost, name_of
 
 FATES = ("pruned", "duplicate", "certified", "refuted", "refused")
-RETRIES = 8
 
 # Hears a stage's label and unit, how much of it is done, and how much there is.
 Watcher = Callable[[str, str, int, int | None], None]

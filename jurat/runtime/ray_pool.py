@@ -14,6 +14,8 @@ from jurat.runtime.home import Home
 from jurat.runtime.ray_node import Plan, RayNode
 from jurat_engine.fanout import TaskFailed, run_task
 
+RETRIES = 8
+
 
 class Pool(Protocol):
     @property
@@ -48,7 +50,8 @@ class RayPool:
     def __init__(self, address: str | None = None, token: str | None = None) -> None:
         self._plan = Plan.private() if address is None else Plan(address, token=token, runs_tasks=True)
         self._node: RayNode | None = None
-        self._slots = 1
+        self._slots = 0
+        self._counted = threading.Event()
         self._numbers = itertools.count()
         self._waiting: dict[int, Future[str]] = {}
         self._lost = False
@@ -57,6 +60,11 @@ class RayPool:
     @property
     def window(self) -> int:
         return 4 * max(self._slots, 2)
+
+    def has_workers(self) -> bool:
+        self._started()
+        self._counted.wait()
+        return self._slots > 0
 
     def submit(self, function: str, task: str, retries: int) -> Future[str]:
         node = self._started()
@@ -89,6 +97,7 @@ class RayPool:
                 self._take(*node.connection.recv())
         with self._lock:
             self._lost = True
+        self._counted.set()
         for outcome in self._waiting.values():
             outcome.set_exception(_lost())
 
@@ -96,6 +105,7 @@ class RayPool:
         if number is None:
             assert isinstance(answer, int)
             self._slots = answer
+            self._counted.set()
         elif isinstance(answer, Exception):
             self._waiting.pop(number).set_exception(answer)
         else:

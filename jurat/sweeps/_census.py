@@ -13,6 +13,7 @@ from jurat.result import Result
 from jurat.runtime.campaign import Campaign
 from jurat_core.claims import MAX_PARTS, Json, Unreadable
 from jurat_core.kinds.zeros import PlaneMap, census_claim, spell
+from jurat_engine.kinds import part_task
 from jurat_engine.kinds import zeros as engine
 
 MAX_CELLS = 100_000
@@ -83,6 +84,6 @@ def censuses(
 
     def spread(claim: Json, indices: list[int]) -> Iterator[tuple[int, Json]]:
         tasks = ({"claim": claim, "part": index} for index in indices)
-        return zip(indices, campaign.map(engine.part_task, tasks), strict=True)
+        return zip(indices, campaign.map(part_task, tasks), strict=True)
 
     return campaign.decide(_certified(campaign, cells), spread=spread)

@@ -10,7 +10,7 @@ from jurat_core import plugins
 from jurat_core.claims import Json
 from jurat_core.controls import Control
 
-__all__ = ["Control", "certificate_for", "controls_for", "count_parts", "part_certificate_for"]
+__all__ = ["Control", "certificate_for", "controls_for", "count_parts", "part_certificate_for", "part_task"]
 
 
 def certificate_for(claim: Json) -> Json:
@@ -27,6 +27,10 @@ def part_certificate_for(claim: Json, index: int) -> Json:
     kind = plugins.load(__name__, claim["kind"])
     assert kind is not None, "only a known kind has parts"
     return dict(kind.certify_part(claim, index))
+
+
+def part_task(task: Json) -> Json:
+    return part_certificate_for(task["claim"], task["part"])
 
 
 def controls_for(kind: str) -> list[Control]:

@@ -12,7 +12,7 @@ from jurat.node import head, inviting
 from jurat.node.rerun import running
 from jurat.node.rerun.judging import values_agree
 from jurat.node.rerun.witness import Alarm
-from jurat.runtime import services
+from jurat.runtime import mucore, services
 from jurat.runtime.home import Home
 from jurat.runtime.session import Session
 from jurat_coordinator import reruns
@@ -20,8 +20,10 @@ from jurat_coordinator.audit import audit
 from jurat_core import dsse
 from jurat_core.claims import canonical
 from jurat_core.keys import SigningKey
+from jurat_mucore.model import Sampling
 from jurat_proto import cluster_pb2 as wire
 from jurat_proto.cluster_pb2_grpc import ClusterStub
+from tests.support.mucore import write_huggingface
 from tests.support.sessions import faulty_session, id_of, product
 
 FALSE = product(3, true=False)
@@ -71,6 +73,23 @@ def test_an_outsider_reruns_parts_too_and_cannot_replay_or_forge(head_home, tmp_
     assert audit(ledger).fault is None
     head_home.open_ledger().note(entry | {"key": cosigned["key"]})
     assert audit(ledger).fault
+
+
+def test_an_outsider_runs_a_receipt_again_only_with_a_model_that_it_allows(tmp_path):
+    home, model = Home(tmp_path / "head"), str(write_huggingface(tmp_path / "model"))
+    receipt = mucore.infer(home, model, "the cab", 6, Sampling())
+    files = [tmp_path / "true.json", tmp_path / "false.json"]
+    for file, content in zip(files, (receipt, receipt | {"text": "QED"}), strict=True):
+        file.write_text(json.dumps(content))
+    with jurat.Client(home.path) as client:
+        assert [result.verdict.value for result in client.verify_many(files)] == ["CERTIFIED", "REFUTED"]
+    mucore.allow(Home(tmp_path / "allows"), model)
+    head.up(home, head.Settings(ray=False, workers=1))
+    try:
+        for node, outcome in (("lacks", "inconclusive"), ("allows", "agrees")):
+            assert [finding.outcome for finding in rerun(home, tmp_path / node, node)] == [outcome] * 2
+    finally:
+        head.down(home)
 
 
 @pytest.fixture

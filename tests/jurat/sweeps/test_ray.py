@@ -8,12 +8,15 @@ import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
+from pathlib import Path
 
 import psutil
 import pytest
 
-from jurat import Verdict
+from jurat import Client, Verdict
 from jurat.errors import ServiceError
+from jurat.node import head as cluster
+from jurat.runtime import cluster_parts
 from jurat.runtime.home import Home
 from jurat.runtime.ray_node import LOOPBACK, RayNode
 from jurat.runtime.ray_pool import RayPool
@@ -108,6 +111,40 @@ def test_a_node_joins_a_waiting_sweep_whose_workers_die(client, tmp_path, monkey
     assert outcome.funnel["certified"] == 4 and outcome.results[1].verdict is Verdict.CERTIFIED
     wait_until(lambda: have_ended(processes), 30)
     assert dict(os.environ) == environment
+
+
+@pytest.mark.parametrize("worker", [True, pytest.param(False, marks=pytest.mark.slow)])
+def test_the_parts_of_a_witness_go_to_a_cluster_with_workers(tmp_path, monkeypatch, worker):
+    monkeypatch.delattr(cluster_parts, "in_process" if worker else "_on_ray")
+    home, witness = Home(tmp_path / "home"), tmp_path / "witness.json"
+    witness.write_text('{"n": 586}')
+    cluster.up(home, cluster.Settings(roles=["verifier-a", "verifier-b"] + ["worker"] * worker, workers=1))
+    try:
+        with Client(home.path) as warm:
+            assert warm.verify(witness, problem="polya").verdict is Verdict.REFUTED
+    finally:
+        cluster.down(home)
+
+
+@pytest.mark.slow
+def test_a_cluster_made_by_ray_start(client, tmp_path, monkeypatch):
+    """With that file in its home, and no usage statistics, Ray asks no metadata address."""
+    (tmp_path / "ray_bootstrap_config.yaml").write_text("{}")
+    monkeypatch.setenv("RAY_AUTH_MODE", "token")
+    monkeypatch.setenv("RAY_AUTH_TOKEN", TOKEN)
+    private = {"HOME": str(tmp_path), "RAY_USAGE_STATS_ENABLED": "0", "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
+    private |= {"PYTHONUNBUFFERED": "1"}
+    with socket.create_server((LOOPBACK, 0)) as free:
+        port = free.getsockname()[1]
+    command = [Path(sys.executable).with_name("ray"), "start", "--head", "--block", f"--port={port}", "--num-cpus=1"]
+    options = [f"--node-ip-address={LOOPBACK}", "--include-dashboard=false", "--object-store-memory=100000000"]
+    with subprocess.Popen(command + options, env=os.environ | private, stdout=subprocess.PIPE, text=True) as ray:
+        try:
+            assert any("Ray runtime started" in line for line in ray.stdout)
+            [result] = client.sweep("chowla", terms=5, max=19, ray=f"{LOOPBACK}:{port}").results
+        finally:
+            ray.terminate()
+    assert result.values["witness"] == [1, 2, 4, 5, 6]
 
 
 def test_an_address_where_nothing_listens_is_reported(client):

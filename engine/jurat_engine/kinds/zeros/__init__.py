@@ -41,10 +41,6 @@ def cells_task(claims: list[Json]) -> list[Json]:
     return [certify(claim) for claim in claims]
 
 
-def part_task(task: Json) -> Json:
-    return certify_part(task["claim"], task["part"])
-
-
 def entropy_task(task: Json) -> Json:
     """Return the best claim about a map's entropy, with its certificate, which is empty if none was found."""
     from jurat_engine.kinds.zeros.entropy import best_bound
