@@ -1,0 +1,78 @@
+"""Every generator, with its share of a million cases. Dear ones have small shares."""
+
+import random
+from collections.abc import Callable, Iterable
+from hashlib import blake2b
+from itertools import count, islice
+from typing import NamedTuple
+
+from tests.generated import bilinear, cosine, inference
+from tests.generated.case import Case
+from tests.generated.statement import algebra, formulas, graphs, operations, programs, reals
+from tests.generated.zeros import fits, maps, systems
+
+
+class Family(NamedTuple):
+    kind: str
+    generate: Callable[[random.Random], Iterable[Case]]
+    share: int
+    quick: int
+
+    @property
+    def name(self):
+        return f"{self.kind}-{self.generate.__name__}"
+
+    @property
+    def is_damaged(self):
+        return self.generate.__name__.startswith("damaged")
+
+    def cases(self, how_many, seed=0, seen=None):
+        """Yield cases that differ, in the bytes sent, from each other and from those whose digests are in `seen`."""
+        return islice(self._distinct(seed, set() if seen is None else seen), how_many)
+
+    def _distinct(self, seed, seen):
+        for draw in count():
+            for case in self.generate(random.Random(f"{self.name} {seed} {draw}")):
+                if (digest := blake2b(b"\n".join(case.sent), digest_size=12).digest()) not in seen:
+                    seen.add(digest)
+                    yield case
+
+
+FAMILIES = [
+    Family("bilinear", bilinear.schemes, 140_000, 300),
+    Family("bilinear", bilinear.larger_schemes, 10_000, 40),
+    Family("cosine", cosine.sets, 40_000, 100),
+    Family("cosine", cosine.polynomials, 30_000, 100),
+    Family("cosine", cosine.boxes, 5_000, 30),
+    Family("cosine", cosine.damaged_probes, 5_000, 30),
+    Family("statement", programs.programs, 200_000, 600),
+    Family("statement", programs.first_failures, 20_000, 50),
+    Family("statement", programs.sums_in_parts, 5_000, 20),
+    Family("statement", operations.operations, 200_000, 800),
+    Family("statement", algebra.algebra, 40_000, 200),
+    Family("statement", graphs.graphs, 50_000, 300),
+    Family("statement", reals.functions, 80_000, 400),
+    Family("statement", reals.special_functions, 3_000, 30),
+    Family("statement", reals.surd_ties, 10_000, 60),
+    Family("statement", reals.ball_ties, 2_000, 20),
+    Family("statement", reals.printed_digits, 30_000, 150),
+    Family("statement", reals.matches, 10_000, 50),
+    Family("statement", formulas.roots, 2_000, 30),
+    Family("statement", formulas.euler_products, 500, 6),
+    Family("statement", formulas.continued_fractions, 1_500, 36),
+    Family("statement", formulas.large_primes, 1_000, 12),
+    Family("statement", formulas.damaged_bands, 8_000, 150),
+    Family("statement", formulas.damaged_primes, 1_900, 40),
+    Family("statement", formulas.damaged_pocklington, 100, 10),
+    Family("zeros", systems.systems, 10_000, 80),
+    Family("zeros", systems.damaged_systems, 10_000, 80),
+    Family("zeros", maps.censuses, 2_000, 24),
+    Family("zeros", maps.damaged_censuses, 5_000, 60),
+    Family("zeros", maps.entropies, 10_000, 60),
+    Family("zeros", maps.damaged_coverings, 15_000, 150),
+    Family("zeros", fits.fits, 5_000, 40),
+    Family("zeros", fits.trends, 500, 10),
+    Family("zeros", fits.damaged_optima, 2_500, 30),
+    Family("inference", inference.receipts, 15_000, 100),
+    Family("inference", inference.damaged_attestations, 30_000, 100),
+]
