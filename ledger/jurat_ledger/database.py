@@ -9,6 +9,8 @@ from jurat_ledger.entries import LedgerError
 
 FORMAT = 1
 _WAIT_SECONDS = 120
+# Appending touches the index at random. This holds that of a million entries; a reader streams, and needs none of it.
+WRITER_CACHE_KIB = 48 << 10
 
 _TABLES = {
     "entries": "number INTEGER PRIMARY KEY, subject INTEGER NOT NULL, mark INTEGER NOT NULL, body BLOB NOT NULL, "
@@ -48,7 +50,7 @@ class Database:
     def _connect(self) -> sqlite3.Connection:
         connection = sqlite3.connect(self.path, timeout=_WAIT_SECONDS, isolation_level=None)
         connection.execute("PRAGMA synchronous = FULL")
-        connection.execute("PRAGMA wal_autocheckpoint = 16000")
+        connection.execute("PRAGMA wal_autocheckpoint = 32000")
         return connection
 
     def format(self) -> int:

@@ -14,7 +14,7 @@ from jurat_core.checkpoints import Checkpoint
 from jurat_core.claims import Json
 from jurat_core.keys import SigningKey
 from jurat_ledger import entries, tree
-from jurat_ledger.database import FORMAT, Database, create_tables
+from jurat_ledger.database import FORMAT, WRITER_CACHE_KIB, Database, create_tables
 from jurat_ledger.entries import DECISION_MARK, SUBJECT_DIGITS, Entry, LedgerError, subject_of
 from jurat_ledger.roster import ROSTER_TYPES, Roster
 from jurat_ledger.writing import Transaction
@@ -67,6 +67,7 @@ class Ledger:
             raise LedgerError(f"{self.database.path}: appending needs the key that signs this log")
         connection = self.database.connection
         try:
+            connection.execute(f"PRAGMA cache_size = -{WRITER_CACHE_KIB}")
             connection.execute("BEGIN IMMEDIATE")
             transaction = Transaction(connection, self.head())
             yield transaction
