@@ -66,3 +66,46 @@ def test_two_undecided_findings_keep_only_what_agrees():
 def test_a_misshapen_vote_is_an_outage(opinion):
     assert read_vote(opinion) is None
     assert conclude(vote(), None)[:2] == conclude(None, vote())[:2] == ("REFUSED", "unavailable")
+
+
+@pytest.mark.parametrize("pair", [(vote(), vote("refuted")), (vote(), vote(stance="objects no"))])
+def test_one_sign_of_conflict_is_a_disagreement(pair):
+    for outcome in (conclude(*pair), conclude(*reversed(pair))):
+        assert outcome[:2] == ("REFUSED", "disagreement") and outcome.detail.startswith("The verifiers disagree.")
+
+
+def refusal(reason, detail):
+    return vote("refused", reason=reason, detail=detail)
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "detail"),
+    [
+        (vote(detail="a"), vote(detail="b"), "a"),
+        (refusal("malformed", "a"), refusal("undecided", "b"), "a"),
+        (refusal("undecided", "a"), refusal("malformed", "b"), "b"),
+        (
+            refusal("undecided", "a"),
+            vote(detail="b"),
+            "Verifier A found it refused (a). Verifier B found it certified (b).",
+        ),
+        (
+            vote(detail="a"),
+            refusal("undecided", "b"),
+            "Verifier A found it certified (a). Verifier B found it refused (b).",
+        ),
+        (
+            vote(detail="a"),
+            vote(stance="withdraws too slow", detail="b"),
+            "Verifier A found it certified (a). Verifier B found it certified (b) and withdraws: too slow.",
+        ),
+    ],
+)
+def test_the_detail_explains_the_recorded_reason(a, b, detail):
+    assert conclude(a, b).detail == detail
+
+
+def test_only_a_refutation_with_evidence_names_a_failure():
+    named = {"evidence": {"at": 3}}
+    assert conclude(vote("refuted", **named), vote("refuted", **named)).values == {"failure": {"at": 3}}
+    assert conclude(vote("refuted"), vote("refuted")).values == conclude(vote(**named), vote(**named)).values == {}
