@@ -128,6 +128,8 @@ def combine(claim: Json, certificate: Json, parts: list[Finding]) -> Finding:
     if any(part.verdict != "certified" or part.exact.keys() != {"value"} for part in parts):
         raise Refusal("bad_certificate", "the finding of a part is not a certified value")
     values = tuple(lowest(strict.rational(part.exact["value"], "bad_certificate")) for part in parts)
+    if [str(value) for value in values] != [part.exact["value"] for part in parts]:
+        raise Refusal("bad_certificate", "the value of a part is not in lowest terms")
     with _loaded(claim) as program:
         assert program.parts is not None, "only a claim that is split has parts"
         program.definitions[program.parts[0]].value = values
