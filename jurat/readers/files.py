@@ -23,7 +23,8 @@ class InputFile:
         self.suffix = path.suffix.lower()
         self._origin = encodable(str(path.absolute())) if lasting else "-"
         if not path.is_file():
-            raise InputError(f"{self.label}: no such file")
+            hint = "; to decide it as a statement, put -e before it" if set(self.label) & set("=<>≤≥") else ""
+            raise InputError(f"{self.label}: no such file{hint}")
         self.size = path.stat().st_size
         self._require_at_most(MAX_FILE_BYTES)
 

@@ -90,3 +90,8 @@ def test_the_embedded_default_talks_to_loopback_alone(tmp_path, arguments):
     assert "AF_UNIX" in calls
     addresses = set(re.findall(r'inet_(?:addr\(|pton\(AF_INET6, )"([^"]+)"', calls))
     assert addresses <= {"127.0.0.1", "::1", "::ffff:127.0.0.1"}
+
+
+def test_a_statement_given_as_a_path_gets_a_hint(cli):
+    run = cli("verify", "2+2=4")
+    assert run.status == 2 and "put -e before it" in run.err

@@ -68,6 +68,8 @@ def _brief(value: Value, digits: int = 20) -> str:
         ball = enclose(value)
         known = max(1, min(digits, ball.rel_accuracy_bits() * 3 // 10))
         return "about 0" if 0 in ball else "about " + ball.mid().str(known, radius=False)
+    if type(value) is fmpq and value.q >= 100 and 10**digits % value.q == 0:
+        return f"{Decimal(f'{value * 10**digits}e-{digits}'):f}".rstrip("0")
     text = str(form).replace("'", "")
     return text if type(form) is str or len(text) <= 60 else text[:60] + "…"
 
