@@ -15,11 +15,14 @@ from jurat.client.bundles.checker.contents import BadBundle, open_bundle
 from jurat.client.bundles.writing import write_bundle
 from jurat.errors import InputError
 from jurat.proposal import Proposal
+from jurat.runtime import mucore
 from jurat.runtime.home import Home
 from jurat_coordinator.consensus import conclude
 from jurat_coordinator.findings import read_vote
 from jurat_core import merkle, votes
 from jurat_core.kinds.cosine import optimum_claim, set_claim, value_bar
+from jurat_mucore.model import Sampling
+from tests.support.mucore import write_huggingface
 from tests.support.sessions import NEAR_STRASSEN, STRASSEN, product
 
 
@@ -92,6 +95,20 @@ def test_parts_are_decided_again_and_need_numpy(client, tmp_path):
     (folder / "parts" / "1.json").write_text('{"probes":[7]}')
     with pytest.raises(BadBundle, match=r"parts/1\.json"):
         open_bundle(folder)
+
+
+def test_a_census_in_parts(client, tmp_path):
+    [result] = client.sweep("henon", period="7", parts=3, ray="off").results
+    write_bundle(client.session.ledger, result.id, tmp_path)
+    status, out = check(tmp_path, flags=["-I"])
+    assert status == 0 and "from its 3 parts" in out, out
+
+
+def test_a_receipt_is_attested_and_not_rederived(client, tmp_path):
+    model, receipt = write_huggingface(tmp_path / "model"), tmp_path / "receipt.json"
+    receipt.write_text(json.dumps(mucore.infer(client.session.home, str(model), "the cab", 5, Sampling())))
+    status, out = check(bundled(client, receipt, tmp_path / "bundle"))
+    assert status == 0 and "not proved" in out and "another text: refused" in out, out
 
 
 def test_recorded_values_must_be_those_derived():

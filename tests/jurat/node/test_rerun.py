@@ -131,7 +131,7 @@ def test_offline_on_a_copy_without_keys(dishonest, tmp_path, cli):
 
 
 @pytest.mark.parametrize(("growth", "cause"), [(0, "rolled back"), (20, "forked")])
-def test_a_fork_or_rollback_raises_an_alarm(tmp_path, growth, cause):
+def test_a_fork_or_rollback_raises_an_alarm(tmp_path, cli, growth, cause):
     home, twin = Home(tmp_path / "head"), Home(tmp_path / "twin")
     settings = head.Settings(roles=(), ray=False)
     try:
@@ -148,6 +148,8 @@ def test_a_fork_or_rollback_raises_an_alarm(tmp_path, growth, cause):
         (evidence,) = (tmp_path / "node" / "witness").glob("*.alarm")
         assert alarm.value.seen in evidence.read_text() and alarm.value.offered in evidence.read_text()
         assert head.status(twin)["alarms"] == 1
+        assert cli("report", "--home", twin.path, "--out", "site").status == 0
+        assert "sceptic had seen a checkpoint" in (tmp_path / "site" / "index.html").read_text()
     finally:
         head.down(home)
         head.down(twin)
