@@ -1,0 +1,22 @@
+"""The fewest tokens, the most attestations, and how many nodes a finding says attested."""
+
+import pytest
+
+from jurat_core.claims import canonical
+from jurat_verifier_a.kinds import decide
+from tests.support.inference_vectors import CLAIM, NONCE, TRUST, changed, signed
+
+
+@pytest.mark.parametrize(
+    ("claim", "copies", "verdict", "detail"),
+    [
+        (CLAIM | {"max_tokens": 1}, 0, "refused", "no node attested"),
+        (changed(CLAIM, "policy.nodes", 2), 2, "refused", "1 of the 2 nodes required attested"),
+        (CLAIM, 32, "certified", "attested by 1 node:"),
+        (CLAIM, 33, "refused", "at most 32 attestations"),
+    ],
+)
+def test_copies_of_an_attestation_are_one_node(claim, copies, verdict, detail):
+    finding = decide(canonical(claim), canonical({"nonce": NONCE, "attestations": [signed(claim)] * copies}), TRUST)
+    assert finding["verdict"] == verdict
+    assert detail in finding["detail"]
