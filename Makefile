@@ -7,7 +7,8 @@ COMPILE := $(BIN)/python -m compileall -q jurat */jurat_*/
 # The C core is compiled at install, so a change to it installs again.
 PACKAGING := pyproject.toml constraints.txt setup.py $(shell find mucore/src -name '*.[ch]')
 
-.PHONY: demo test test-slow test-docs test-faults test-long lint stubs proofs faults constraints
+.PHONY: demo test test-slow test-docs test-faults test-long test-adapters faults generated fuzz mutation
+.PHONY: lint stubs proofs constraints
 
 demo: $(VENV)/installed  ## A real sweep and three audits
 	@JURAT=$(BIN)/jurat sh examples/demo.sh
@@ -28,7 +29,22 @@ faults: $(VENV)/installed-dev  ## A long run of random faults; FAULT_SEED and FA
 	FAULT_ROUNDS=$(or $(FAULT_ROUNDS),40) $(BIN)/pytest --quiet -rs -m faults -k random
 
 test-long: $(VENV)/installed-dev  ## The property tests with TEST_MULTIPLIER times the cases
-	TEST_MULTIPLIER=$(or $(TEST_MULTIPLIER),20) $(BIN)/pytest --quiet --timeout 0 tests/verifier_a tests/verifier_b
+	TEST_MULTIPLIER=$(or $(TEST_MULTIPLIER),20) $(BIN)/pytest --quiet --timeout 0 tests/verifier_a tests/verifier_b tests/generated
+
+test-adapters:  ## Each adapter against its real package. Their requirements conflict, so each gets an environment
+	for package in inspect-ai==0.3.298 openevolve==0.4.1 verifiers==0.4.0; do \
+	  venv=build/adapters/$${package%%=*} && $(PYTHON) -m venv $$venv && \
+	  $$venv/bin/pip install --quiet --editable '.[mucore]' pytest pytest-timeout $$package && \
+	  $$venv/bin/pytest --quiet tests/jurat/grading/test_adapters.py tests/jurat/grading/test_eval.py || exit; done
+
+generated: $(VENV)/installed-dev  ## A million generated claims, put to each verifier alone
+	$(BIN)/python -m tests.generated.tally
+
+fuzz: $(VENV)/installed-probes  ## Fuzz the readers, the parser and both verifiers, for FUZZ_SECONDS each
+	$(BIN)/python -m tests.fuzz.campaign --seconds $(or $(FUZZ_SECONDS),100)
+
+mutation: $(VENV)/installed-probes  ## Mutate the consensus rule and both verifiers; an unexplained survivor fails it
+	status=0; for subject in consensus a b; do $(BIN)/python -m tests.mutation $$subject || status=1; done; exit $$status
 
 lint: $(VENV)/installed-dev  ## Style, types, import contracts, and stubs that match the .proto files
 	$(BIN)/ruff check .
@@ -59,3 +75,7 @@ $(VENV)/installed-dev: $(PACKAGING) | $(BIN)/python
 	$(PIP) --editable '.[dev]'
 	$(COMPILE)
 	@touch $@ $(VENV)/installed
+
+$(VENV)/installed-probes: $(VENV)/installed-dev
+	$(PIP) --editable '.[dev,probes]'
+	@touch $@

@@ -1,6 +1,6 @@
 """Censuses of periodic points: whole commands on a warm cluster, the cost of checking, and the growth per period.
 
-    python -m benchmarks.census [--long] [--half-hour]
+    python -m benchmarks.census [--long] [--periods P …]
 
 The published times are those of github.com/carlostoledo1891/cert-machine, with one checker and on other hardware.
 """
@@ -26,7 +26,6 @@ from jurat_verifier_b.kinds import decide as decide_b
 
 CLASSICAL = PlaneMap.henon(Fraction("1.4"), Fraction("0.3"))
 PUBLISHED_SECONDS = {"period 16": 3 * 3600, "452 cells": 38}
-HALF_HOUR = 1800
 
 
 def cpu_seconds(work: Callable[[], object], repeats: int) -> float:
@@ -102,37 +101,28 @@ def period_24() -> None:
     report("  memory of all processes", done.peak_mb, "MB", at_most=4000)
 
 
-def long_periods(home: Path, first: int, limit: float) -> None:
-    """Go up two periods at a time, and then by one, while a single run is expected to end within the limit."""
-    period, step, seconds, growth = first, 0, 0.0, 1.7
-    while seconds * growth**step < limit:
-        period += step
+def long_periods(home: Path, periods: list[int]) -> None:
+    before: tuple[int, float] | None = None
+    for period in sorted(set(periods)):
         done = sweep(home, "henon", "--period", str(period))
         points = lines(done)[0]["values"]["points"]
-        report(
-            f"period {period}: {points:,} points, ln(points)/period = {math.log(points) / period:.4f}",
-            done.seconds,
-            "s",
-        )
-        if step:
-            report("  growth per period", (done.seconds / seconds) ** (1 / step), "x")
-        seconds = done.seconds
-        step = 2 if seconds * growth**2 < limit else 1
+        rate = math.log(points) / period
+        report(f"period {period}: {points:,} points, ln(points)/period = {rate:.4f}", done.seconds, "s")
+        if before:
+            report("  growth per period", (done.seconds / before[1]) ** (1 / (period - before[0])), "x")
+        before = period, done.seconds
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--long", action="store_true", help="also run period 24 cold, and periods of up to two minutes")
-    parser.add_argument(
-        "--half-hour", action="store_true", help="find the highest period that takes under half an hour"
-    )
+    parser.add_argument("--long", action="store_true", help="also run period 24 from a cold start")
+    parser.add_argument("--periods", type=int, nargs="+", default=[], help="also time these, such as 28 30 32")
     arguments = parser.parse_args()
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
     checking()
     with warm_cluster() as home:
         commands(home)
-        if arguments.long or arguments.half_hour:
-            long_periods(home, 24, HALF_HOUR if arguments.half_hour else 120)
+        long_periods(home, arguments.periods)
     if arguments.long:
         period_24()
 

@@ -7,6 +7,7 @@ import pytest
 import jurat
 from jurat.grading import models
 from jurat.grading.evaluation import Evaluation
+from tests.support.mucore import write_huggingface
 
 SOLVER = """
 import pathlib, sys
@@ -76,3 +77,11 @@ def test_a_provider_of_inspect(client):
     assert evaluation.errors.total() == 1
     with pytest.raises(jurat.InputError):
         models.named("no-such-provider/model", client.session.home, 10, 60)
+
+
+def test_a_mucore_model_has_each_reply_attested(cli, tmp_path):
+    model = write_huggingface(tmp_path / "tiny", max_position_embeddings=2048)
+    run = cli("eval", "unit-fractions", "--count", 2, "--model", f"mucore/{model}", "--max-tokens", 5, "--json")
+    assert [line["reward"] for line in run.results] == [-1, -1]
+    receipts = [line for line in cli("ledger", "export").results if line["kind"] == "inference"]
+    assert [line["verdict"] for line in receipts] == ["CERTIFIED"] * 2
