@@ -98,9 +98,8 @@ def test_the_square_keeps_what_the_error_may_move_out_of_the_disc(side, terms, m
 
 @pytest.mark.parametrize("level", [-UNIT, -1, 0])
 def test_no_square_fits_in_an_empty_disc(level):
-    block = Block((0,), 1, 14, 6)
     assert not sieve._Square(level, 1).can_exclude and not sieve._Square(level, 0).can_exclude
-    assert sum(map(len, sieve.Sieve("newman", block, level, [700, 2000, 3333]).remaining())) == block.size
+    assert sieve.Sieve("newman", Block((0,), 1, 14, 6), level, [700, 4096])._rounds == []
 
 
 def test_a_word_with_any_one_bit_is_unpacked():

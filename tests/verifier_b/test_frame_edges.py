@@ -1,6 +1,8 @@
 """The frame at the edges of its limits: strict JSON, long numbers, parts, and faults inside a kind."""
 
 import json
+import sys
+from functools import partial
 from types import ModuleType
 
 import pytest
@@ -59,8 +61,18 @@ def test_long_numbers(digits):
         assert spelling.digits_to_int(str(number)) == number and spelling.int_to_digits(number) == str(number)
 
 
-def test_numbers_longer_than_str_allows():
-    assert spelling.int_to_digits(-(10**5000)) == "-1" + "0" * 5000
+@pytest.mark.parametrize("zeros", [640, 5000])
+def test_numbers_longer_than_the_lowest_limit_of_the_interpreter(zeros, request):
+    request.addfinalizer(partial(sys.set_int_max_str_digits, sys.get_int_max_str_digits()))
+    sys.set_int_max_str_digits(640)
+    assert spelling.int_to_digits(-(10**zeros)) == "-1" + "0" * zeros
+    assert spelling.digits_to_int("-1" + "0" * zeros) == -(10**zeros)
+
+
+@pytest.mark.parametrize("read", [spelling.integer, spelling.rational, spelling.decimal])
+def test_a_json_number_is_no_mathematical_one(read):
+    with pytest.raises(finding.Refusal, match="malformed"):
+        read(1, "it")
 
 
 def test_the_size_of_claim_and_certificate(toy, monkeypatch):

@@ -14,7 +14,7 @@ from jurat_verifier_b.kinds.dispatch import check_evidence
 from jurat_verifier_b.kinds.finding import Refusal
 from jurat_verifier_b.kinds.zeros import census
 from jurat_verifier_b.kinds.zeros.census import bulk, claim, cover, listed
-from jurat_verifier_b.kinds.zeros.census.equations import BITS, ONE
+from jurat_verifier_b.kinds.zeros.census.equations import BITS, ONE, equations_of
 from jurat_verifier_b.kinds.zeros.census.listed import Zero
 from jurat_verifier_b.kinds.zeros.census.words import Words, necklace_period
 from jurat_verifier_b.kinds.zeros.numerals import SHORT_UNIT
@@ -177,15 +177,16 @@ def test_a_zero_proved_on_the_grid_has_the_error_of_the_contraction_test():
     norms, steps = rng.choice([0, 700, unit, 5000], count), rng.choice([0, -7, 999, -one // 40, one // 9], count)
     defects, usable = rng.choice([0, one // 3, one - 99, one], count), rng.random(count) < 0.9
     given = norms[:, None, None], steps[:, None], defects[:, None], usable.copy()
-    grid = Stub(coarseness=BITS - 19, bits=20, one=one, inverse_bits=11, slack=8, linearise=lambda _: given)
+    grid = Stub(coarseness=BITS - 19, bits=20, one=one, inverse_bits=11, slack=800, linearise=lambda _: given)
     hints = [claim.Hint([at], SHORT_UNIT // 4) for at in ["2.5", "-0.5", "-0.5"] * (count // 3)]
     zeros = list(bulk._try_zeros(grid, Stub(curvature=lambda reach: reach), Words(1, [-9 * ONE], 0, 0, 0), hints))
     assert sum(map(bool, zeros)) > 40 and not any(zeros[::3])
     for found, norm, step, defect, is_usable in zip(zeros, norms / unit, steps, defects, usable, strict=True):
         if found:
-            q = (defect + 8 * norm) / one + norm * 3 / 16
+            q = (defect + 800 * norm) / one + norm * 3 / 16
             assert (found.centre, found.radius) == ([-ONE // 2], ONE // 4) and is_usable and found.is_tight()
-            assert q < 1 and (abs(step) + 1 + 8 * norm) * 2.0**grid.coarseness / (1 - q) <= found.error
+            assert q < 1 and (abs(step) + 1 + 800 * norm) * 2.0**grid.coarseness / (1 - q) <= found.error
+            assert type(found.error) is int
 
 
 def covers(words, zeros=None, bound=37):
@@ -261,3 +262,40 @@ def test_the_limits_of_the_stages():
         allowance = cover.Allowance(lambda: 3)
         allowance.words_so_far += so_far
         assert [reason_of(allowance.take, count) for count in (50_599, 1, 1)] == [None, None, "over_budget"]
+
+
+def test_stage_1_gives_up_at_its_limit(monkeypatch):
+    # The prefixes are 0, 1, 00, 01 and 11.
+    for most, reason in ((6, None), (5, "over_budget")):
+        monkeypatch.setattr(cover, "MAX_STAGE_1", most)
+        assert [reason_of(list, one._necklace_boxes()) for one in covers(Words(2, [0], 0, 0, 0))] == [reason] * 2
+
+
+def test_stage_2_on_the_grid_takes_up_every_batch(monkeypatch):
+    monkeypatch.setattr(bulk, "CELLS", 2)
+    (_, fast), settled = covers(Words(1, [-1], 0, 0, 0), bound=32), set()
+
+    def unsettled(batch):
+        wide = batch.hi[0] - batch.lo[0] > 1
+        settled.update(batch.lo[0, ~wide].tolist())
+        return batch.keep(wide)
+
+    fast._unsettled = unsettled
+    fast.prove()
+    assert settled == set(range(-8, 8))
+
+
+def test_what_the_grid_cannot_do_is_done_on_integers(monkeypatch):
+    # The fixed points of x^2 are 0 and 1. The cut is near 1, so the centre's enclosure must be tightened.
+    equations, words = equations_of(PlaneMap([0, 0, Fraction(1)], Fraction(0))), Words(1, [ONE - 2**40], 0, 0, 0)
+    monkeypatch.setattr(bulk, "_try_zeros", lambda *_: [None])
+    [found] = bulk.prove_zeros(None, equations, words, [claim.Hint(["1.01"], SHORT_UNIT // 10)])
+    assert found.word == [1] and abs(found.point[0] - ONE) <= found.error
+    assert census._grid_for(equations, Words(9, [0], 0, 0, 0), ONE << 19) is None
+
+
+def test_only_a_census_is_split_and_one_part_is_enough():
+    whole, part = CLAIM | {"split": {"parts": 1, "symbols": 1}}, {"cuts": ["0"], "cycles": {"1": 2}}
+    assert kinds.part_claims(json.dumps(whole | {"form": "entropy"}).encode()) == []
+    finding = kinds.decide(json.dumps(whole).encode(), b"{}", parts=[{"verdict": "certified", "exact": part}])
+    assert finding["exact"] == {"points": 2, "orbits": 0, "cycles": {"1": 2}}

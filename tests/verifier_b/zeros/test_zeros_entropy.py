@@ -16,6 +16,8 @@ from jurat_verifier_b.kinds.zeros.plane_map import PlaneMap
 CLAIM = {"kind": "zeros", "version": 1, "form": "entropy", "polynomial": ["1", "0", "-6"], "b": "0.3", "growth": "2"}
 LEFT = {"frame": "-0.38 0 0.17 0 -0.0395 0.6", "covers": [0, 1], "weight": 1}
 RIGHT = LEFT | {"frame": "0.38 0 0.17 0 0.0395 0.6"}
+ENDS = list(product((1, -1), (0, 1)))
+CORNERS = list(product((1, -1), (1, -1), (0, 1)))
 
 
 def random_frame(rng, most):
@@ -55,7 +57,8 @@ def test_coverings_are_accepted_just_within_the_stated_bounds():
     for _ in range(400):
         k, k_s, kappa, alpha, beta = (rng.randint(-3, 3) for _ in range(5))
         k_u = rng.randint(-60, 60)
-        image = Image(2, (k, 0), (k_u, 0), (k_s, 0), kappa, alpha, beta)
+        big = 10**30 + 1  # No double holds these products.
+        image = Image(2 * big, (k * big, 0), (k_u * big, 0), (k_s * big, 0), kappa * big, alpha, beta)
         square = [k + u * k_u + s * k_s + t * kappa * (abs(alpha) + abs(beta)) ** 2 for u, s, t in CORNERS]
         top, bottom = (
             [k + u * k_u + kappa * (alpha**2 + t * beta**2) + s * (k_s + 2 * u * kappa * alpha * beta) for s, t in ENDS]
@@ -66,10 +69,6 @@ def test_coverings_are_accepted_just_within_the_stated_bounds():
             target = HSet((0, 0), (1, 0), (0, 1), ((1, 0), (1, 0)), max(area, 1), [0], 1)
             assert entropy._stays_between(image, target) == (reach < 2 * target.area)
             assert entropy._stretches_across(image, target) == (stretch > 2 * target.area)
-
-
-ENDS = list(product((1, -1), (0, 1)))
-CORNERS = list(product((1, -1), (1, -1), (0, 1)))
 
 
 def test_sets_that_touch_are_not_separated():
@@ -106,3 +105,11 @@ def test_the_most_sets_and_coverings(monkeypatch):
     for sets in ([LEFT] * 10, [LEFT | {"covers": list(range(9))}] * 9):
         with pytest.raises(entropy.Refusal, match="bad_certificate"):
             entropy._read_sets(sets)
+
+
+def test_a_side_of_either_set_may_separate():
+    frames = ["0 0 1 0 0 1", "2 2 3 -3 0.1 0.1"]
+    for order in (frames, frames[::-1]):
+        sets = entropy._read_sets([LEFT | {"frame": frame} for frame in order])
+        assert entropy._lies_beyond(*sets) != entropy._lies_beyond(*sets[::-1])
+        assert entropy._check_separation(sets) is None

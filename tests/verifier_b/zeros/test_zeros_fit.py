@@ -134,3 +134,36 @@ def test_a_proposed_inverse_is_near_the_true_one():
             abs(linear.dot(row, column) - ((i == j) << 20)) < 20 for j, column in enumerate(zip(*matrix, strict=True))
         )
     assert linear.propose_inverse([[4, 8], [2, 4]], 2) is None
+
+
+def test_sums_start_from_exactly_zero():
+    [group] = optimum._groups(tasks.read_tasks([["2", "1/2", "1", 1]]), 20)
+    assert (group.share, group.successes) == ((1 << 20, 1 << 20), (1 << 19, 1 << 19))
+    first, _ = optimum._groups(tasks.read_tasks([["1", "1", "1", 1], ["2", "1", "1/8", 1]]), 4)
+    assert first.share == (14, 15)  # 16 * 8/9.
+    assert optimum._derivatives([], (0, 0), 5, 7, 20) == ((0, 0),) * 5
+
+
+@pytest.mark.parametrize("logit", [(0, 300), (-300, 0), (-300, 1), (-1, 300), (1, 300)])
+def test_the_logistic_function_around_zero(logit):
+    lo, hi = optimum._logistic(logit, 8)
+    assert all(lo <= 256 / (1 + mpmath.exp(-x / 256)) <= hi for x in logit)
+
+
+@pytest.mark.parametrize("rate", ["1/2", "1e-40"])
+@pytest.mark.parametrize("weight", ["1e-40", "1e40"])
+def test_the_scale_has_at_least_192_bits(rate, weight):
+    assert optimum.bits_for(tasks.read_tasks([["1", rate, weight, 1]]), Fraction(1, 10**9)) >= 192
+
+
+def test_an_enclosure_that_is_too_wide_or_not_convex_is_refused(monkeypatch):
+    monkeypatch.setattr(optimum, "NEWTON_STEPS", 0)
+    # The slope is -ln(2) and the intercept ln(2).
+    assert decide(FIT, ["-0.69314718055994530942", "0.69314718055994530942"])["reason"] == "bad_certificate"
+    monkeypatch.setattr(optimum, "_derivatives", lambda *_: optimum.Derivatives(*[(0, 0)] * 5))
+    assert decide(FIT, ["0", "0"])["reason"] == "bad_certificate"
+
+
+def test_separable_tasks_are_said_to_be():
+    finding = decide(FIT | {"tasks": [["2", "1/2", "1", 1]], "penalty": "1", "percents": []}, ["0", "0"])
+    assert finding["exact"]["separable"] is True and "penalty" in finding["detail"]

@@ -93,3 +93,12 @@ def test_the_slack_is_rounded_outward():
     for value, places in product([-5, 0, 3], [-2, -1, 0, 1]):
         ends = [(value + slack) * Fraction(2) ** places for slack in (-elementary.SLACK, elementary.SLACK)]
         assert elementary._widened(value, places) == hull(ends)
+
+
+def test_the_logarithm_of_the_widest_operand_that_is_taken_from_one_end():
+    for lo in range(4, 200):
+        assert elementary.log((lo, lo + lo // 4), 5)[1] >= 32 * mpmath.log((lo + lo // 4) / 32)
+
+
+def test_the_sine_of_many_turns():
+    assert elementary.sin((0, 1 << 200), 4) == (-16, 16)

@@ -14,6 +14,8 @@ from jurat_verifier_b.kinds.zeros.plane_map import PlaneMap
 
 POLYNOMIALS = ["1 0 -7/5", "-4/7 5/3 13/7", "1/3 -8/9 -61/3", "1/7 -2 1/3 11/9", "0 1/3 0 -4/3", "1/9 1 -2/3 1/7 -9/7"]
 
+EXACT = ["1/8 1/2 -1", "-1/4 1 4"]  # The grid does not round their vertex forms.
+
 
 def plane_map(text, b="3/10"):
     return PlaneMap(list(map(Fraction, text.split())), Fraction(b))
@@ -45,6 +47,19 @@ def test_the_inward_way_keeps_a_point_and_its_value(text, eighths):
         y = 8 * value(polynomial, x / 8)
         lo, hi, least, most = equations.inward(*around(rng, x), *around(rng, y))
         assert lo <= x <= hi and least <= y <= most
+
+
+@pytest.mark.parametrize(
+    ("text", "lo", "hi"),
+    [("0 0 -1", -4, 8), ("0 0 1", -8, 4), ("0 0 -2 0 1", -8, 0), ("0 -100/33 0 1/99", -80, 80), ("0 0 0 8", 0, 8)],
+)
+def test_the_inward_way_on_exact_points_and_between_critical_points(text, lo, hi, eighths):
+    equations = scalar.equations_of(plane_map(text))
+    for x in range(lo, hi + 1):
+        y = 8 * value(plane_map(text).polynomial, Fraction(x, 8))
+        for box in ((lo, hi), (x, x)):
+            left, right, least, most = equations.inward(*box, floor(y), ceil(y))
+            assert left <= x <= right and least <= y <= most
 
 
 @pytest.mark.parametrize("text", POLYNOMIALS)
@@ -148,7 +163,7 @@ def test_the_grids_scale_and_slack(text):
             assert abs(error).max() < 1.5 * len(exact)
 
 
-@pytest.mark.parametrize("text", POLYNOMIALS)
+@pytest.mark.parametrize("text", [*POLYNOMIALS, "0 1/3 0 1/99999999999", "0 1/3 0 9999", *EXACT])
 @pytest.mark.parametrize("erring", [False, True])
 def test_the_grids_inward_way_keeps_a_point_and_its_value(text, erring):
     rng, grid, polynomial = np.random.default_rng(2), grid_of(text), in_floats(text, 2)
@@ -156,7 +171,9 @@ def test_the_grids_inward_way_keeps_a_point_and_its_value(text, erring):
     x[:2000] = x[:2000] / rng.choice([2**10, 2**22], 2000) - polynomial[1] / (2 * polynomial[2] or 9) * one % 1
     if len(polynomial) == 3:
         x[:2000] += floor(-polynomial[1] / (2 * polynomial[2]) * one)
-    if erring:
+    if erring and text in EXACT:
+        grid._vertex_slack = 0
+    elif erring:
         orders = {id(grid._value): 0, id(grid._slope): 1, id(grid._third): 3}
 
         def horner(coefficients, x):
@@ -168,11 +185,33 @@ def test_the_grids_inward_way_keeps_a_point_and_its_value(text, erring):
     y = value(polynomial, x / one) * one
     start = np.clip(boxes_around(rng, x, one), -one, one)
     lo, hi, least, most = grid._inward(*start, *boxes_around(rng, y, one))
-    assert ((lo <= x) & (x <= hi) & (least <= y) & (y <= most)).all()
-    x = np.array([15 * one // 16])
+    assert ((lo <= x) & (x <= hi) & (least <= y) & (y <= most)).all() and lo.dtype == hi.dtype == np.int64
+
+
+@pytest.mark.parametrize("text", POLYNOMIALS)
+def test_the_grids_inward_way_narrows_from_both_ends(text):
+    grid, polynomial = grid_of(text), in_floats(text, 2)
+    one, x = grid.one, np.array([15 * grid.one // 16])
     y = (value(polynomial, x / one) * one).astype(int)
     lo, hi, least, most = grid._inward(x - 1000, x + 1000, y, y + 1)
     assert hi - lo < 99 and most - least < 10**6
+
+
+def test_the_grid_between_two_critical_points():
+    # With a span of 8 this is u^4 - 2 u^2, which takes every value of [-1, 0] on [-1, 0].
+    grid = Grid(scalar.equations_of(plane_map("0 0 -1/4 0 1/512")), (8 << scalar.BITS) - 1, 1)
+    assert grid._value == [0, 0, -2 * grid.one, 0, grid.one]
+    box = np.array([-grid.one]), np.array([0])
+    lo, hi, least, most = grid._inward(*box, *box)
+    assert (lo, hi) == box and least <= -grid.one and most >= 0
+
+
+@pytest.mark.parametrize("error", [3, -3])
+def test_a_wrong_square_root_is_caught(error, monkeypatch):
+    grid, sqrt = grid_of("0 0 1"), np.sqrt
+    monkeypatch.setattr(np, "sqrt", lambda x: sqrt(x) + error)
+    with pytest.raises(ArithmeticError):
+        grid._inward(*np.array([[0], [grid.one], [grid.one], [grid.one]]))
 
 
 @pytest.mark.parametrize("b", ["0", "1/3", "-1/3", "7/3", "-9/7", "1/4096"])
@@ -207,7 +246,7 @@ def test_the_grids_linearisation_is_right_to_a_unit(period):
         assert (defects * grid.one <= found.defects[k]).all()
 
 
-@pytest.mark.parametrize("text", ["1 0 -7/5", "1/7 -2 1/3 11/9"])
+@pytest.mark.parametrize("text", ["1 0 -7/5", "0 0 1/999", "1/7 -2 1/3 11/9"])
 def test_the_grids_newton_step_holds_taylors_form(text):
     rng, grid, count = np.random.default_rng(5), grid_of(text, period=2), 4000
     one, unit, slack = grid.one, 2**grid.inverse_bits, grid.slack

@@ -51,6 +51,9 @@ def nested(depth, *others):
         (claim(["**", "x", 2]), "unsupported"),
         (claim(["**", "x", "02"]), "unsupported"),
         (claim([]), "malformed"),
+        (claim("1") | {"variables": ["1x"]}, "malformed"),
+        (claim("1") | {"variables": [1]}, "malformed"),
+        (claim("x", region=[[0, "1"]]), "malformed"),
         (claim([["x"]]), "malformed"),
         (claim({"x": "x"}), "malformed"),
         (claim("x") | {"variables": [f"x{i}" for i in range(40)], "equations": ["1"] * 40}, None),
@@ -122,6 +125,8 @@ def test_values_and_derivatives(tree, function):
         (["/", "6", "x"], (1, 2), ((3, 6), True)),
         (["/", "6", "x"], (-2, -1), ((-6, -3), True)),
         (["*", "6", "x"], (0, 0), ((0, 0), True)),
+        (["**", "x", "0"], (0, 0), ((1, 1), True)),
+        (["**", "2", "9"], (0, 0), ((512, 512), True)),
         (["sin", ["/", "1", "x"]], (-1, 1), ((-1, 1), False)),
         (["atan", ["/", "1", "x"]], (-1, 1), (None, False)),
         (["+", "1", ["/", "1", "x"]], (-1, 1), (None, False)),
@@ -220,10 +225,10 @@ def test_a_uniqueness_box_is_the_one_that_was_proved(monkeypatch):
 def test_the_cover_starts_from_the_region_rounded_outward(monkeypatch):
     given = []
     monkeypatch.setattr(system, "cover", lambda *arguments: given.extend(arguments))
-    outcome(claim(["+", "x", "1"], "y", region=[["1/3", "5/3"], ["0", "1"]]))
+    outcome(claim(["+", "x", "1", "1", "1", "1"], "y", region=[["1/3", "5/3"], ["0", "1"]]))
     equations, [(lo, hi), _], _, budget = given
     assert 3 * lo < 1 << equations.bits and 5 << equations.bits < 3 * hi and equations.bits >= 192
-    assert budget == 1000 + 30_000_000 // (4 * 3)
+    assert budget == 1000 + 30_000_000 // (7 * 3)
 
 
 SQUARES = ["-", ["*", "x", "x"], "4"]
@@ -251,6 +256,26 @@ def test_the_count(members, zeros, expected):
 
 def test_the_budget_of_the_cover():
     equations = equations_at(100, ["+", ["*", "x", ["+", "x", "0"]], "1/2"])
-    assert cover(equations, [(-1 << 100, 1 << 100)], [], 3) is None
+    for budget in (3, 4):
+        assert cover(equations, [(-1 << 100, 1 << 100)], [], budget) is None
     with pytest.raises(Refusal, match="over_budget"):
         cover(equations, [(-1 << 100, 1 << 100)], [], 2)
+
+
+@pytest.mark.parametrize("missing", [-2, -1, 1, 2])
+def test_the_cover_reaches_every_part_of_the_region(missing):
+    members = claim(["*", *(["-", "x", str(root)] for root in (-2, -1, 1, 2))], region=[["-3", "3.1"]])
+    assert outcome(members, *((str(x), "0.01") for x in (-2, -1, 1, 2) if x != missing)) == "bad_certificate"
+
+
+def test_a_high_power_of_a_moderate_number():
+    equations = equations_at(192, ["**", "x", "1000"])
+    assert equations.evaluate([(2 << 192, 2 << 192)]).at[-1] == (1 << 1192, 1 << 1192)
+
+
+def test_the_shape_of_the_list_of_zeros():
+    zero = {"at": ["1"], "radius": ["1"]}
+    assert len(system._read_hints([zero] * 1000, 1)) == 1000
+    for zeros in ([zero] * 1001, [zero, None], {}):
+        with pytest.raises(Refusal, match="bad_certificate"):
+            system._read_hints(zeros, 1)
