@@ -74,13 +74,22 @@ def _over(formula: Value, low: fmpq, high: fmpq) -> tuple[Value, arb] | None:
         raise Doubt("the formula is not defined throughout the bracket") from None
 
 
+def _between(low: fmpq, high: fmpq, share: fmpq) -> fmpq:
+    """Return an inner point that is short, however long the ends are: the work here is not paid for by size."""
+    point: fmpq = (low * arb(1 - share) + high * arb(share)).mid().fmpq()
+    if not low < point < high:
+        raise Doubt("the bracket is too narrow to cut at this precision")
+    return point
+
+
 def _prove_unique(formula: Value, low: fmpq, high: fmpq, direction: int) -> None:
     pieces = [(low, high)]
     for _ in range(_MAX_PIECES):
         low, high = pieces.pop()
         found = _over(formula, low, high)
         if found is None or not (sign(found[0]) or found[1] * direction > 0):
-            pieces += [(low, (low + high) / 2), ((low + high) / 2, high)]
+            middle = _between(low, high, fmpq(1, 2))
+            pieces += [(low, middle), (middle, high)]
         elif not pieces:
             return
     raise Doubt("the bracket cannot be shown to hold just one zero")
@@ -88,7 +97,7 @@ def _prove_unique(formula: Value, low: fmpq, high: fmpq, direction: int) -> None
 
 def _narrowed(formula: Value, low: fmpq, high: fmpq, direction: int, share: fmpq) -> tuple[fmpq, fmpq]:
     """Take one Newton step from a point of the bracket, and cut the bracket at that point if its sign is clear."""
-    point = low + (high - low) * share
+    point = _between(low, high, share)
     value = enclose(_value(formula, arb(point)))
     found = _over(formula, low, high)
     if found is not None and (newton := point - value / found[1]).is_finite():
@@ -102,7 +111,9 @@ def _narrowed(formula: Value, low: fmpq, high: fmpq, direction: int, share: fmpq
 
 def _narrow(formula: Value, low: fmpq, high: fmpq, direction: int) -> tuple[fmpq, fmpq]:
     unit = fmpq(1, 1 << ctx.prec)
-    while (width := high - low) > unit * max(abs(low), abs(high), unit):
+    for _ in range(_MAX_PIECES):
+        if (width := high - low) <= unit * max(abs(low), abs(high), unit):
+            break
         # The middle may be the zero itself, where no sign is clear.
         for share in (fmpq(1, 2), fmpq(3, 8)):
             with suppress(Doubt):
