@@ -9,7 +9,7 @@ from jurat.readers.options import ReadOptions
 
 PRIORITY = 85
 
-_START = r"(?:\A|```.*\n)\s*(?:\{|\[\s*[\[{])"
+_START = r"(?:\A|```[^`\n]*\n)\s*(?:\{|\[\s*[\[{])"
 # A factor; a member that may keep the factors out of the file's head; or a first value nested three deep.
 _SIGNS = (
     r'"[uvwUVW](?:_fresh)?"\s*:\s*\[\s*\['

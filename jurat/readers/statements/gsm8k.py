@@ -74,7 +74,11 @@ def _prose(row: Row, where: str, solution: str, annotations: list[str]) -> Itera
 def _reread(proposal: Proposal, equation: prose.Equation, result: Result, decide: Decide) -> Iterator[Result]:
     """Refute an equation only if every plausible reading of it fails."""
     if result.verdict is Verdict.REFUTED:
-        others = [replace(proposal, claim=claim_of(text)) for text in equation.readings.values()]
+        try:
+            others = [replace(proposal, claim=claim_of(text)) for text in equation.readings.values()]
+        except Unreadable as error:
+            yield from decide([Proposal.unreadable(equation.text, error, proposal.name, proposal.source)])
+            return
         for reading, other in zip(equation.readings, list(decide(others)), strict=True):
             if other.verdict is Verdict.CERTIFIED:
                 yield replace(other, detail=f"{equation.text} holds when read {reading}.")

@@ -14,7 +14,7 @@ _FRACTIONAL_DIVISOR = re.compile(r"(?<= / )([0-9]+/[0-9]+)(?![0-9.])")
 _NUMBER = r"(?:[0-9]*\.)?[0-9]+"
 _RUN = re.compile(rf"(?:{_NUMBER}|[-+*/()=% ])+")
 _OPERATION = re.compile(r"[0-9%)] *[-+*/]")
-_PERCENTAGE = re.compile(rf"({_NUMBER}) *%")
+_PERCENTAGE = re.compile(rf"(?<![0-9])({_NUMBER}) *%")
 
 # What comes before a run and makes it the end of something longer: algebra, a clock time, a word that is an operator.
 _JOINED_BEFORE = re.compile(

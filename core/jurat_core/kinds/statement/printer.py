@@ -63,9 +63,19 @@ def _clauses(claim: Json) -> Iterator[str]:
         else:
             yield f"{name} := {text_of(tree)}"
     for number, (label, tree) in enumerate(claim["conditions"], 1):
-        yield text_of(tree) if label in (SOLE_LABEL, f"condition {number}") else f'"{label}": {text_of(tree)}'
+        unnamed = SOLE_LABEL if len(claim["conditions"]) == 1 else f"condition {number}"
+        yield text_of(tree) if label == unnamed else f"{_quoted(label)}: {text_of(tree)}"
     for name, tree in claim.get("report", ()):
         yield f"report {name}" if tree == name else f"report {name} := {text_of(tree)}"
+
+
+def _quoted(label: str) -> str:
+    """A label must not close its own quotes, or the rest of it would read as conditions that were decided."""
+    label = label.replace("\n", " ")
+    for opening, closing in (('"', '"'), ("'", "'"), ("“", "”")):
+        if opening not in label and closing not in label:
+            return opening + label + closing
+    return '"' + label.replace('"', "'") + '"'
 
 
 def _datum(value: Any) -> str:
