@@ -112,7 +112,7 @@ def damaged_primes(rng):
 
 @cache
 def _huge_prime():
-    """Past 1,024 bits both verifiers need the certificate. Of its factors 2^400 and 3^400, only the second is enough."""
+    """Past 1,024 bits both verifiers need the certificate. The factor 3^400 of n − 1 is enough, and 2^400 is not."""
     return next(filter(sympy.isprime, (k * 6**400 + 1 for k in range(1, 10**4))))
 
 

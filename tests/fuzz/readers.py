@@ -1,0 +1,167 @@
+"""Files, problem files and replies. Each gives claims or is refused with a cause, and each claim can be shown."""
+
+import json
+import shutil
+import tempfile
+import tomllib
+from contextlib import suppress
+from functools import cache, partial
+from itertools import islice
+from pathlib import Path
+
+from jurat import catalogue
+from jurat.catalogue import controls
+from jurat.catalogue.loading import load
+from jurat.client.inputs import proposals_of
+from jurat.errors import InputError
+from jurat.grading import replies
+from jurat.grading.shelf import FAMILIES, task_of
+from jurat.readers import ReadOptions
+from jurat.runtime import filings
+from jurat.runtime.results import result_of
+from jurat_core.claims import Unreadable, canonical
+from jurat_verifier_a.kinds import decide
+from tests.fuzz import samples
+from tests.fuzz.mutators import changed_document, changed_text, toml_of
+from tests.fuzz.target import Target, joined
+from tests.fuzz.verifiers import made_cheap, require_clear
+
+_PROBLEMS = Path(catalogue.__file__).parent / "problems"
+_INCLUDES = {f"../{path.name}" for path in _PROBLEMS.glob("_*.toml")}
+_DECIDED = 3
+
+
+@cache
+def _scratch():
+    """The folder goes when this object does. It has the shared definitions where problem files look for them."""
+    folder = tempfile.TemporaryDirectory(prefix="jurat-fuzz-")
+    for path in _PROBLEMS.glob("_*.toml"):
+        shutil.copy(path, folder.name)
+    (Path(folder.name) / "inputs").mkdir()
+    return folder
+
+
+def _written(name, body):
+    path = Path(_scratch().name) / "inputs" / name
+    path.write_bytes(body)
+    return path
+
+
+def results_of(proposals):
+    """Stand in for a session, with no engine and on A's word alone."""
+    for proposal in proposals:
+        filing = filings.file(proposal, None)
+        canonical(filing.about)
+        finding = decide(made_cheap(filing.text) or b"{}", b"{}")
+        require_clear(finding)
+        ends = {name: {"lower": low, "upper": high} for name, (low, high) in finding.get("enclosures", {}).items()}
+        values = finding.get("exact", {}) | ends.pop("value", {}) | ends
+        decision = {"claim": filing.id, "reason": None, "detail": ""} | finding
+        decision |= {"verdict": finding["verdict"].upper(), "values": values}
+        result = result_of(decision, filing.claim, about=filing.about)
+        yield from proposal.then(result, results_of) if proposal.then else [result]
+
+
+def _follow(proposals):
+    proposals = iter(proposals)
+    list(results_of(islice(proposals, _DECIDED)))
+    for proposal in proposals:
+        canonical(filings.file(proposal, None).about)
+
+
+def proposals_in(scene, body):
+    name, options = scene
+    return proposals_of([_written(name, body)], ReadOptions(**options), lambda error: None)
+
+
+def check_file(scene, body):
+    with suppress(InputError):
+        _follow(proposals_in(scene, body))
+
+
+def _controls():
+    """Yield the name of each problem, with the settings and the witness of its first control."""
+    for name in catalogue.ids():
+        control = catalogue.find(name).controls[0]
+        settings = {
+            key: value if isinstance(value, str) else json.dumps(value) for key, value in control.settings.items()
+        }
+        if not control.slow:
+            yield name, settings, json.dumps(control.witness)
+
+
+def _witnesses():
+    yield from samples.witnesses()
+    for name, settings, witness in _controls():
+        yield "w.json", {"problem": name, "settings": settings}, witness
+    yield from (("g.txt", {"problem": "wagner-proximity"}, text) for text in samples.GRAPHS)
+
+
+def _file_target(make_samples):
+    def seeds():
+        return [joined([name, options], content) for name, options, content in make_samples()]
+
+    return Target(seeds, check_file)
+
+
+def _problem_seeds():
+    return [joined("", path.read_bytes()) for path in sorted(_PROBLEMS.glob("*/*.toml"))]
+
+
+def _names_other_files(body):
+    with suppress(ValueError, RecursionError):
+        named = tomllib.loads(body.decode("utf-8-sig")).get("include", [])
+        return any(
+            "/" in str(name) and str(name) not in _INCLUDES for name in (named if type(named) is list else [named])
+        )
+    return False
+
+
+def check_problem(_scene, body):
+    if b"include" in body and _names_other_files(body):
+        return
+    with suppress(InputError):
+        problem = load(_written("problem.toml", body))
+        controls.gaps(problem)
+        _follow(controls.proposal_of(problem, control) for control in problem.controls if not control.slow)
+        catalogue.Task(problem, problem.controls[0].settings if problem.controls else None).prompt()
+
+
+def _reply_seeds():
+    for name in [*(f"{family}:rung={rung}" for family in FAMILIES for rung in (1, 2)), "number:equals=29/4"]:
+        yield from (joined(name, task_of(name).baseline(policy)) for policy in ("exact", "guess", "abstain"))
+    yield joined("number:equals=29/4", "<think>7</think> It is $\\boxed{-\\dfrac{1{,}029}{2^{-2}}}$.")
+    for name in ("circles-square:n=2", "kissing:d=2"):
+        yield joined(name, "<think>[1]</think> Here: ```python\n[(0.25, 0.25, 1/4), (.75, .75, 0.25)]\n```")
+        yield joined(name, "So $\\boxed{[[1, 0], [\\frac{-1}{2}, 0]]}$, or [[1, 0], [-0.5, 0]].")
+
+
+def _changed_reply(rng, text, donor):
+    """Change the structure inside a fence."""
+    pieces, lent = (each.replace("```json\n", "```").split("```") for each in (text, donor))
+    if len(pieces) != 3 or len(lent) != 3 or rng.random() < 0.3:
+        return changed_text(rng, text, donor)
+    return f"{pieces[0]}```json\n{changed_document(rng, pieces[1], lent[1])}```{pieces[2]}"
+
+
+def check_reply(task_id, body):
+    """An `InputError` would stop a whole batch, so here it is a fault."""
+    reply = body.decode(errors="surrogateescape")
+    with suppress(Unreadable):
+        replies.declines(reply)
+    with suppress(Unreadable):
+        _follow([task_of(task_id).propose(reply)])
+
+
+TARGETS = {
+    "scheme-files": _file_target(samples.schemes),
+    "statement-files": _file_target(samples.statements),
+    "system-files": _file_target(samples.systems),
+    "witness-files": _file_target(_witnesses),
+    "problem-files": Target(
+        _problem_seeds,
+        check_problem,
+        partial(changed_document, read=partial(tomllib.loads, parse_float=str), write=toml_of),
+    ),
+    "replies": Target(lambda: list(_reply_seeds()), check_reply, _changed_reply),
+}

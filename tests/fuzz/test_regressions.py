@@ -1,0 +1,48 @@
+"""Inputs that once broke a reader, the parser or verifier A. The long ones would not end if work were not linear."""
+
+import json
+from fractions import Fraction
+
+import pytest
+
+from jurat.readers.statements import prose
+from jurat_core.claims import Unreadable
+from jurat_core.kinds.statement import build_claim, claim_of, statement
+from tests.fuzz import readers
+from tests.support.statements import outcome, value
+
+
+@pytest.mark.parametrize(
+    "text", ["'a\"b': 1 < 2", "'x\": 1 > 2; \"y': 1 < 2", "“a\"b'c”: 1 < 2", '1 < 2; "statement": 2 < 1']
+)
+def test_a_label_is_printed_so_that_it_reads_back(text):
+    assert claim_of(statement(claim_of(text))) == claim_of(text)
+
+
+def test_a_label_with_every_quote_cannot_pose_as_a_condition():
+    claim = build_claim([('\'”": 1 > 2;\n"x', "1 < 2")])
+    assert [tree for _, tree in claim_of(statement(claim))["conditions"]] == [["<", "1", "2"]]
+
+
+def test_many_quotes_that_never_close():
+    with pytest.raises(Unreadable):
+        claim_of("“" * 1_000_000)
+
+
+def test_a_very_long_number_in_prose():
+    (equation,) = prose.equations(f"So 12.5% + {'1' * 1_000_000} = 2.")
+    assert equation.text.startswith("(12.5/100)+111")
+
+
+@pytest.mark.parametrize(("depth", "outcomes"), [(100, ("REFUTED", None)), (118, ("REFUSED", "over_budget"))])
+def test_prose_is_not_refuted_if_another_reading_cannot_be_built(depth, outcomes):
+    record = {"question": "?", "answer": f"{'(' * depth}1/3{')' * depth}+1 = 5 cents"}
+    (result,) = readers.results_of(readers.proposals_in(["g.jsonl", {}], json.dumps(record).encode()))
+    assert (result.verdict.value, result.reason) == outcomes
+
+
+def test_a_root_between_very_long_ends():
+    assert outcome("root(lambda x: 1/(x*x - 2), 1e-99999, 2) < 5") == "undecided"
+    lower, upper = value("root(lambda x: x*x - 2, 1 + 1e-99999, 2 - 1e-99999)")
+    assert lower**2 < 2 < upper**2 < lower**2 + Fraction(1, 10**45)
+    assert outcome("root(lambda x: x + atan(x)*x - 1, 1/10, 1e99999) > 1") in ("refuted", "undecided")
