@@ -14,6 +14,7 @@ from jurat_verifier_a.kinds.statement.formulas import VARIABLE as X
 from jurat_verifier_a.kinds.statement.formulas import Formula
 from jurat_verifier_a.kinds.statement.state import Doubt, prepaid
 from jurat_verifier_a.kinds.statement.surds import Surd
+from jurat_verifier_a.kinds.statement.tower import Tower
 from tests.support.statements import outcome, value
 
 
@@ -33,16 +34,17 @@ def encloses(ball, truth):
 
 
 def test_the_tail_of_an_euler_product_allows_for_the_terms_left_out(monkeypatch):
-    """For f = (1 - 2t^2)/(1 - t^2), d = 4 and R = 3, and c_k is (2 - 2^(k/2 + 1))/k if k is even."""
+    """For f = (1 - 9t + t^2)/(1 - 9t), d = 3 and R = 10, and the coefficients c_k grow almost like R^k."""
     orders, series = [], euler_products._log_series
     monkeypatch.setattr(euler_products, "_log_series", lambda g, order: orders.append(order) or series(g, order))
-    top, bottom, cutoff = [fmpq(1), fmpq(0), fmpq(-2)], [fmpq(1), fmpq(0), fmpq(-1)], 53
-    tail = euler_products._log_tail(top, bottom, 3, cutoff, bits=0)
+    top, bottom, cutoff = [fmpq(1), fmpq(-9), fmpq(1)], [fmpq(1), fmpq(-9)], 163
+    tail = euler_products._log_tail(top, bottom, 10, cutoff, bits=0)
     primes, order = [mpmath.mpf(q) for q in sympy.primerange(cutoff + 1)], orders[0]
     with mpmath.workdps(25):
-        zetas = {k: mpmath.primezeta(k) - sum(q**-k for q in primes) for k in range(2, order + 1, 2)}
-    kept = sum((2 - 2 ** (k // 2 + 1)) * zeta / k for k, zeta in zetas.items())
-    bound = 2 * 4 * cutoff * (mpmath.mpf(3) / cutoff) ** (order + 1)
+        zetas = {k: mpmath.primezeta(k) - sum(q**-k for q in primes) for k in range(2, order + 1)}
+    growth = (9 + mpmath.sqrt(77)) / 2  # it and its reciprocal are the zeros of the numerator
+    kept = sum((9**k - growth**k - growth**-k) * zeta / k for k, zeta in zetas.items())
+    bound = 2 * 3 * cutoff * (mpmath.mpf(10) / cutoff) ** (order + 1)
     assert encloses(tail, kept - bound) and encloses(tail, kept + bound)
     assert tail.rad() < float(bound) * 1.01
 
@@ -118,6 +120,13 @@ def test_a_surd_keeps_its_recipe_up_to_each_limit(limit, needed, monkeypatch):
         monkeypatch.setattr(surds, limit, allowed)
         surd = Surd("sqrt", Surd("add", Surd("sqrt", 2), Surd("sqrt", 2)))
         assert bool(surd.operands) == (allowed == needed)
+
+
+def test_a_coefficient_that_is_zero_in_disguise():
+    tower = Tower()
+    two, three, six, five = (tower.sqrt(fmpq(radicand)) for radicand in (2, 3, 6, 5))
+    zero = tower.multiply(tower.add(tower.multiply(two, three), tower.negate(six)), five)
+    assert [tower.sign(tower.add(zero, fmpq(k))) for k in (-1, 0, 1)] == [-1, 0, 1]
 
 
 def test_forms_at_the_very_ends_of_long_windows():

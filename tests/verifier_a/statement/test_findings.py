@@ -62,6 +62,10 @@ def test_a_cause_takes_nothing_from_other_tests(text):
         ("all(x == [] for x in [[1, 2]])", "the statement is false at x = [1, 2]"),
         ("all(x == [] for x in [range(99)])", f"the statement is false at x = {str(list(range(99)))[:60]}…"),
         ("pi < 3", "the left side is about 3.1415926535897932385 and the right 3: off by about 0.14"),
+        ("pi - pi + 1e-80 > 1", "the left side is about 0 and the right 1: off by about 1.0"),
+        ("1/100 > 1/100", "both sides are 0.01"),
+        ("1/1024 > 1/1024", "both sides are 0.0009765625"),
+        ("1/101 > 1/101", "both sides are 1/101"),
         ('digits(1/4, "0.4")', "the value is 1/4; the printed digits are off by 3/20"),
         ('digits(pi, "3.14")', "the digits are right as a rounding and as a truncation"),
         ('digits(pi, "3.142")', "the digits are right as a rounding, but not as a truncation"),
@@ -95,7 +99,7 @@ def test_roundings_and_truncations(decimal):
 
 
 def test_digits_are_given_from_the_rung_that_decided():
-    found = finding('1 < 2; digits(pi, "3.14"); report x := floor(pi + 1e-100 - pi) + (1 if digits(e, "2.7") else 0)')
+    found = finding('1 < 2; digits(pi, "3.14"); report x := (1 if digits(e, "2.7") else 0) + floor(pi + 1e-100 - pi)')
     assert found["enclosures"]["value"][0].startswith("3.14159")
 
 

@@ -70,6 +70,7 @@ CASES = {
         claim(define=[["a", IDENTITY], ["a", "2"]]),
         claim(define=[["1", "2"]]),
         claim(define=[[]]),
+        claim(define=[["a"]]),
         claim(define=[5]),
         claim(conditions=[[5, True]]),
         claim(conditions=[["c", True, True]]),
