@@ -40,7 +40,7 @@ class Run:
     def __init__(self, options):
         folder, pattern, tests = SUBJECTS[options.subject]
         self.options, self.folder, self.tests = options, ROOT / folder, ROOT / tests
-        self.sources = sorted(self.folder.glob(pattern))
+        self.sources = {path: trials.digest(path) for path in sorted(self.folder.glob(pattern))}
         self.harmless, self.counts = harmless(self.tests), Counter()
 
     def pytest_runtestloop(self, session):

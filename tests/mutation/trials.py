@@ -74,7 +74,10 @@ def save(path, value):
 
 
 def reach(items, sources, cache):
-    """Map each test that passes to its cost and the lines it runs. Kept until its file or those sources change."""
+    """Map each test that passes to its cost and the lines it runs. Kept until its file or those sources change.
+
+    `sources` maps each path to its digest from before it was imported.
+    """
     by_file, reached = defaultdict(list), {}
     for item in items:
         by_file[item.path].append(item)
@@ -91,7 +94,7 @@ def reach(items, sources, cache):
             if tests[item.nodeid]:
                 reached[item] = tests[item.nodeid]
                 _preload(reached[item]["imports"])
-        save(kept, {"sources": {str(source): digest(source) for source in sources}, "tests": tests})
+        save(kept, {"sources": {str(source): old for source, old in sources.items()}, "tests": tests})
     return reached
 
 
