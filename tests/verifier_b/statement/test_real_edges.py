@@ -1,6 +1,7 @@
 """Types, domains and exact cases of the real operations, and the separation bound (statement-reals.md)."""
 
 from fractions import Fraction
+from itertools import pairwise
 
 import mpmath
 import pytest
@@ -8,7 +9,7 @@ import pytest
 from jurat_verifier_b.kinds.statement.rational import ratio
 from jurat_verifier_b.kinds.statement.reals import functions, numbers, roots, surd
 from jurat_verifier_b.kinds.statement.reals.ball import Ball, as_ball
-from jurat_verifier_b.kinds.statement.run import Run
+from jurat_verifier_b.kinds.statement.run import Doubt, Run
 
 mp = mpmath.mp.clone()
 mp.dps = 80
@@ -225,3 +226,36 @@ def test_a_root(verifier, monkeypatch, body, lo, hi, expected):
     else:
         lower, upper = map(Fraction, finding["enclosures"]["value"])
         assert lower <= expected <= upper < lower + Fraction(1, 10**50)
+
+
+def test_bisection_stops_where_its_precision_ends(monkeypatch):
+    calls, evaluate = [], roots._evaluate
+    monkeypatch.setattr(roots, "_evaluate", lambda *operands: calls.append(operands) or evaluate(*operands))
+    with pytest.raises(Doubt):
+        roots._prove_unique(("/", THREE, ("-", X, ("constant", ratio(1, 3)))), ratio(1, 10**9999), 1, 1, 20)
+    assert len(calls) < 50
+
+
+def test_a_piece_keeps_a_minute_end_apart_from_zero(verifier):
+    assert verifier.outcome(["<", ["root", ["lambda", ["x"], ["log", "x"]], "1e-40", 3], 2]) == "certified"
+
+
+def test_the_pieces_cover_the_interval(monkeypatch):
+    settled = []
+
+    def settle_if_narrow(formula, piece, bits, with_slope):
+        lo, hi = (end * Fraction(2) ** piece.exp for end in (piece.lo, piece.hi))
+        settled.extend([(lo, hi)] * (hi - lo < 0.2))
+        return int(hi - lo < 0.2), None
+
+    monkeypatch.setattr(roots, "_evaluate", settle_if_narrow)
+    roots._prove_unique(X, ratio(-1, 3), ratio(9, 7), 1, 8)
+    assert settled[0][0] <= Fraction(-1, 3) and Fraction(9, 7) <= settled[-1][1]
+    assert all(later[0] <= earlier[1] for earlier, later in pairwise(settled))
+
+
+def test_ends_closer_than_the_precision(verifier):
+    third, gap = Fraction(1, 3), Fraction(1, 10**100)
+    root = ["root", ["lambda", ["x"], ["-", "x", third]], third - gap, third + gap]
+    lower, upper = map(Fraction, verifier.decide(["digits", root, "7e9"])["enclosures"]["value"])
+    assert lower <= third <= upper < lower + Fraction(1, 10**50)

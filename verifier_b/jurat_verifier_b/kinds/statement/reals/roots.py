@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial, reduce
 
 from ...finding import Refusal
-from ..rational import Rational, ratio
+from ..rational import Rational
 from ..run import Doubt, Run, error
 from ..signatures import operation
 from ..values import Value, number, rational
@@ -16,7 +16,6 @@ from .surd import enclose
 
 MAX_PIECES = 2000
 _COARSE = 96
-_HALF = ratio(1, 2)
 
 Jet = tuple[Value, Ball | None]  # A value and its derivative, which is None if it is not shown to exist.
 
@@ -43,17 +42,27 @@ def root(run: Run, formula: Formula, lo: Value, hi: Value) -> Ball:
         raise Doubt("the formula is not defined throughout the interval") from None
 
 
+def _span(a: Rational, b: Rational, bits: int) -> Ball:
+    """[a, b], rounded outward. Its midpoint is short however long a and b are, so it is the place to bisect."""
+    return as_ball(a, bits).hull(as_ball(b, bits))
+
+
 def _prove_unique(formula: Formula, lo: Rational, hi: Rational, rising: int, bits: int) -> None:
-    pieces = [(lo, hi)]
+    """The ends of a piece are points of `bits` bits, so the work does not grow with the size of lo and hi."""
+    pieces = [(as_ball(lo, bits).ends()[0], as_ball(hi, bits).ends()[1])]
     for _ in range(MAX_PIECES):
         a, b = pieces.pop()
+        piece = a.hull(b)
         try:
-            value, slope = _evaluate(formula, as_ball(a, bits).hull(as_ball(b, bits)), bits, True)
+            value, slope = _evaluate(formula, piece, bits, True)
             is_settled = bool(sign(value)) or (slope is not None and slope.sign() == rising)
         except Doubt:
             is_settled = False
         if not is_settled:
-            pieces += [((a + b) * _HALF, b), (a, (a + b) * _HALF)]
+            middle = (a + b).shifted(-1).ends()[0]
+            if (middle - a).sign() != 1:
+                break  # This precision cannot make the piece smaller.
+            pieces += [(middle, b), (a, middle)]
         elif not pieces:
             return
     raise Doubt("the zero is not shown to be the only one")
@@ -61,25 +70,26 @@ def _prove_unique(formula: Formula, lo: Rational, hi: Rational, rising: int, bit
 
 def _narrow(formula: Formula, lo: Rational, hi: Rational, rising: int, bits: int) -> Ball:
     """Newton's guesses, or else midpoints. An end moves only to a point whose sign is proved."""
-    work, x = bits + 32, (lo + hi) * _HALF
+    work, guess = bits + 32, lo
     for attempt in range(400):
+        x = guess if lo < guess < hi else _span(lo, hi, work).middle()
+        if not lo < x < hi:
+            return _span(lo, hi, work)
         value, slope = _evaluate(formula, as_ball(x, work), work, True)
         if not (found := sign(value)):
             break
         lo, hi = (lo, x) if found == rising else (x, hi)
-        guess = lo
         if slope is not None and slope.sign() and attempt % 16 != 15:
             step = enclose(value, work) / slope
             if step.top() < as_ball(x, work).top() - bits:
                 break
             guess = (as_ball(x, work) - step).middle()
-        x = guess if lo < guess < hi else (lo + hi) * _HALF
     for places in (bits, bits - 24, bits - 64, bits // 2, bits // 4):
         gap = Ball(1, 1, max(as_ball(x, work).top(), -bits // 8) - places, work).middle()
         a, b = max(lo, x - gap), min(hi, x + gap)
         if [sign(_evaluate(formula, end, work)[0]) for end in (a, b)] == [-rising, rising]:
-            return as_ball(a, work).hull(as_ball(b, work))
-    return as_ball(lo, work).hull(as_ball(hi, work))
+            return _span(a, b, work)
+    return _span(lo, hi, work)
 
 
 def _evaluate(formula: Formula, x: Value, bits: int, with_slope: bool = False) -> Jet:
