@@ -53,6 +53,7 @@ def test_an_exact_case(verifier, tree, expected):
         *[(["**", PI, 1], +mp.pi), (["**", PI, "1/2"], mp.sqrt(mp.pi)), (["abs", ["-", 1, ROOT]], mp.sqrt(2) - 1)],
         *[(["prod", (2, PI, "1/3")], 2 * mp.pi / 3), (["sum", (PI, 2, ROOT)], mp.pi + 2 + mp.sqrt(2))],
         *[(["max", (4, PI, 1)], 4), (["min", (4, PI, 5)], +mp.pi), (["at", ["**", ["var", 0], 2], (PI,)], mp.pi**2)],
+        (["acosh", ONE], 0),
         (["**", 2, 13_000], mp.mpf(2) ** 13_000),
     ],
 )

@@ -171,9 +171,13 @@ def atan(run: Run, x: Value) -> Value:
 
 def acosh(run: Run, x: Value) -> Value:
     """`acosh`."""
-    if side(number(x), 1, run.bits) < 0:
+    above = side(number(x), 1, run.bits)
+    if above < 0:
         raise error("acosh of a number below 1")
-    return 0 if _is(x, 1) else elementary.acosh(_finely(x, _start(run))).at(run.bits)
+    if _is(x, 1):
+        return 0
+    # The slope at 1 is infinite, so an enclosure of a surd that equals 1 would lose half its bits.
+    return elementary.acosh(_finely(x if above else 1, _start(run))).at(run.bits)
 
 
 def gamma(run: Run, x: Value) -> Value:
