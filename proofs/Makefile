@@ -4,11 +4,12 @@
 BUILD ?= build
 JOBS ?= 2
 MAKEFLAGS += --jobs=$(JOBS) --output-sync=target
-CLAUSES := consensus s3a s3b s4a s4b s4c s5
+CLAUSES := consensus s1 s2 s3a s3b s4a s4b s4c s5
 CORE := ../mucore/src
 LEVELS := -O0 -O1 -O2 -O3 -Os
+CONTRACTS := $(patsubst $(CORE)/%.c,wp-%,$(filter-out %/machine.c,$(wildcard $(CORE)/*.c)))
 
-.PHONY: all clean hygiene hashes enumeration $(CLAUSES)
+.PHONY: all clean hygiene hashes enumeration casts folds wp-lemmas wp-callers $(CONTRACTS) $(CLAUSES)
 all: hygiene $(CLAUSES)
 
 clean:
@@ -23,6 +24,10 @@ coq-control = @tools/must-fail '$(2)' tools/damaged tools/coq-check coq/$(1).v $
 # $(call spin-control,PROPERTY,EDIT): once sed has made EDIT, Spin must find a run that breaks PROPERTY.
 spin-control = @PROPERTIES=$(1) OPTIMISE=-O0 tools/must-fail 'violated: $(1)' \
 	tools/damaged tools/spin-check spin/consensus.pml $(BUILD)/$@/control '$(2)'
+
+# $(call wp-control,SOURCE,FUNCTION,PROPERTY,EDIT): once sed has made EDIT, WP must fail on that property of FUNCTION.
+wp-control = @FUNCTIONS=$(2) PROPERTIES=$(3) IMPATIENT=1 tools/must-fail 'not proved: $(2)_' \
+	tools/damaged tools/wp-check $(1) $(BUILD)/$@/control '$(strip $(4))'
 
 # The Coq check itself refuses an unfinished proof and an added axiom.
 hygiene:
@@ -45,6 +50,49 @@ consensus:
 	$(call spin-control,kept,s/phase == written ->/phase == written || phase == writing ->/)
 	$(call spin-control,once,s/:: !DECIDES(latest) && /:: /)
 	$(call spin-control,ends,/a time-out/d)
+
+$(CONTRACTS): wp-%:
+	@tools/wp-check $(CORE)/$*.c $(BUILD)/$@
+
+wp-lemmas:
+	@PROPERTIES=@lemma tools/wp-check c/callers.c $(BUILD)/$@
+
+wp-callers:
+	@tools/wp-check c/callers.c $(BUILD)/$@
+# The contracts do not contradict each other.
+	$(call wp-control,c/callers.c,generate,absurd,s/assert same_sizes.*/assert absurd: \\false;/)
+	$(call wp-control,c/callers.c,tokenize,absurd,s|mu_decode.*|& //@ assert absurd: \\false;|)
+
+casts:
+	@tools/cast-check $(CORE)/exp.c $(BUILD)/$@
+# No test for NaN; no lower bound; a conversion that Eva is not shown.
+	@tools/must-fail non-finite tools/damaged tools/cast-check $(CORE)/exp.c $(BUILD)/$@/nan 's/x != x/0/'
+	@tools/must-fail 'overflow in conversion' \
+		tools/damaged tools/cast-check $(CORE)/rope.c $(BUILD)/$@/range 's/0.0 <= half_up && //'
+	@tools/must-fail 'convert: mu_sum' \
+		tools/damaged tools/cast-check $(CORE)/kernels.c $(BUILD)/$@/new 's/sum += x/sum += (int)x/'
+
+s1: $(CONTRACTS) wp-lemmas wp-callers casts
+# A read past the end; a division by zero; a loop that stands still, and one with no variant.
+	$(call wp-control,$(CORE)/kernels.c,mu_all_finite,mem_access,s/ i < n;/ i <= n;/)
+	$(call wp-control,$(CORE)/sample.c,pick,division_by_zero,s/total == 0 ? 0 : //)
+	$(call wp-control,$(CORE)/sample.c,keep_top,@variant,s/enough > 1/enough > 0/)
+	$(call wp-control,$(CORE)/rope.c,series,@terminates,s/ loop variant n;//)
+# No check of the working memory, or of the position.
+	$(call wp-control,$(CORE)/forward.c,mu_model_init,@requires,s/state_count < mu_state_count(config)/0/)
+	$(call wp-control,$(CORE)/forward.c,mu_forward,@requires,s/position >= c->context/position > c->context/)
+# A piece that leaves the file; no room for two pieces; a token beyond the vocabulary.
+	$(call wp-control,$(CORE)/tokenizer.c,read_pieces,@invariant,s/ || length > t->file_size - at//)
+	$(call wp-control,$(CORE)/tokenizer.c,joined,@requires,s/\[2 \* MU_MAX_PIECE\]/[MU_MAX_PIECE]/)
+	$(call wp-control,$(CORE)/tokenizer.c,mu_decode,@requires,s/token >= tokenizer->/token > tokenizer->/)
+
+s2: wp-arena wp-lemmas wp-callers
+# A check that wraps; no rounding; rounding down; a block one byte longer than was asked for.
+	$(call wp-control,$(CORE)/arena.c,mu_arena_alloc,unsigned_overflow,\
+		s/(size > arena->size - arena->used)/(arena->used + size > arena->size)/)
+	$(call wp-control,$(CORE)/arena.c,mu_arena_alloc,sound,s/used += .*/used += size;/)
+	$(call wp-control,$(CORE)/arena.c,mu_arena_alloc,granted,s/used += .*/used += size - size % MU_ALIGNMENT;/)
+	$(call wp-control,c/callers.c,two_blocks,disjoint,s/first_size - 1/first_size/)
 
 s3a:
 	@for level in $(LEVELS); do tools/ir-check $(BUILD)/$@ $$level || exit; done
@@ -91,7 +139,15 @@ s4c:
 	$(call coq-control,Compose,not proved: errors_compose,s/error s \* gain later + total/error s + total/)
 	$(call coq-control,Compose,not proved: small_constants,s/lipschitz s <= 1/lipschitz s <= 2/)
 
-s5:
+folds: wp-kernels wp-exp wp-rope wp-lemmas
+# A descending sum; a regrouped product; a reciprocal for a quotient; a wrong coefficient; the opposite rotation.
+	$(call wp-control,$(CORE)/kernels.c,mu_sum,fold,s/sum += x\[i\]/sum += x[n - 1 - i]/)
+	$(call wp-control,$(CORE)/kernels.c,mu_norm,fold,s/(x\[i\] \* scale)/x[i] * scale/)
+	$(call wp-control,$(CORE)/kernels.c,mu_softmax,fold,s|/= sum|*= 1.0f / sum|)
+	$(call wp-control,$(CORE)/exp.c,taylor,fold,s/720.0/721.0/)
+	$(call wp-control,$(CORE)/rope.c,mu_rope_rotate,fold,s/cosine - b/cosine + b/)
+
+s5: folds
 	$(call coq,Dot)
 	@coqc -noglob -Q $(BUILD)/$@ Jurat -o $(BUILD)/$@/Transformer.vo coq/Transformer.v
 	@tools/reference-check $(CORE)/kernels.c $(BUILD)/$@

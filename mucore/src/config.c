@@ -3,11 +3,13 @@
 
 _Static_assert(sizeof(size_t) >= 8, "counts of weights need a 64-bit size_t");
 
+//@ assigns \nothing; ensures \result != 0 <==> 1 <= n <= most;
 static bool within(size_t n, size_t most)
 {
     return 1 <= n && n <= most;
 }
 
+//@ requires \valid_read(c); assigns \nothing; ensures \result != 0 <==> within_limits(c);
 static bool sizes_are_valid(const mu_config *c)
 {
     return within(c->dim, MU_MAX_DIM) && within(c->hidden, MU_MAX_HIDDEN) && within(c->layers, MU_MAX_LAYERS) &&
@@ -16,18 +18,21 @@ static bool sizes_are_valid(const mu_config *c)
            within(c->vocabulary, MU_MAX_VOCABULARY) && within(c->context, MU_MAX_CONTEXT);
 }
 
+//@ requires \valid_read(s); assigns \nothing;
 static bool scaling_is_valid(const mu_rope_scaling *s)
 {
     return 1.0 <= s->factor && s->factor <= 1e9 && 0.0 < s->low && s->low < s->high && s->high <= 1e9 &&
            1.0 <= s->original && s->original <= 1e9;
 }
 
+//@ requires \valid_read(config); assigns \nothing; ensures \result != 0 ==> sound_config(config);
 bool mu_config_is_valid(const mu_config *config)
 {
     return sizes_are_valid(config) && 0.0 <= config->epsilon && config->epsilon <= 1.0 && 1.0 <= config->rope_base &&
            config->rope_base <= 1e12 && (!config->rope_scaled || scaling_is_valid(&config->scaling));
 }
 
+//@ requires sound_config(config); assigns \nothing; ensures \result == layer_weights(config);
 size_t mu_layer_weight_count(const mu_config *config)
 {
     size_t queries = config->heads * config->head_size;
@@ -36,17 +41,22 @@ size_t mu_layer_weight_count(const mu_config *config)
            3 * (config->hidden * config->dim);
 }
 
+//@ requires sound_config(config); assigns \nothing; ensures \result == all_weights(config);
 size_t mu_weight_count(const mu_config *config)
 {
     size_t table = config->vocabulary * config->dim;
     return table + config->layers * mu_layer_weight_count(config) + config->dim + (config->tied ? 0 : table);
 }
 
+//@ requires \valid_read(bytes + (0 .. 3)); assigns \nothing;
 uint32_t mu_read_u32(const uint8_t *bytes)
 {
     return bytes[0] + 0x100u * bytes[1] + 0x10000u * bytes[2] + 0x1000000u * bytes[3];
 }
 
+/*@ requires \valid(config) && \valid_read(header + (0 .. header_size - 1));
+    assigns *config;
+    ensures \result == MU_OK ==> sound_config(config) && MU_CHECKPOINT_HEADER + 4 * all_weights(config) <= file_size; */
 mu_status mu_checkpoint_parse(mu_config *config, const uint8_t *header, size_t header_size, size_t file_size)
 {
     if (header_size < MU_CHECKPOINT_HEADER)

@@ -1,27 +1,40 @@
 /* The forward pass, one token at a time (recipe, section 5). The fast path must give exactly these bits. */
 #include "mucore.h"
 
+//@ requires sound_config(c); assigns \nothing; ensures \result == query_row(c);
 static size_t query_width(const mu_config *c)
 {
     return c->heads * c->head_size;
 }
 
+//@ requires sound_config(c); assigns \nothing; ensures \result == key_row(c);
 static size_t key_width(const mu_config *c)
 {
     return c->kv_heads * c->head_size;
 }
 
-static size_t cache_count(const mu_config *c)
+//@ requires sound_config(c); assigns \nothing; ensures \result == layer_cache(c);
+static size_t layer_cache_count(const mu_config *c)
 {
-    return c->layers * (c->context * key_width(c));
+    return c->context * key_width(c);
 }
 
+//@ requires sound_config(c); assigns \nothing; ensures \result == whole_cache(c);
+static size_t cache_count(const mu_config *c)
+{
+    return c->layers * layer_cache_count(c);
+}
+
+//@ requires sound_config(config); assigns \nothing; ensures \result == all_state(config);
 size_t mu_state_count(const mu_config *config)
 {
     return config->head_size + 2 * config->dim + 2 * query_width(config) + 2 * config->hidden + config->context +
            2 * cache_count(config);
 }
 
+/*@ requires \valid(m) && sound_config(c) && \valid(state + (0 .. all_state(c) - 1));
+    assigns m->rotation, m->x, m->normed, m->query, m->mixed, m->gate, m->up, m->scores, m->keys, m->values;
+    ensures m->rotation == state && divided(m, c); */
 static void divide_state(mu_model *m, const mu_config *c, float *state)
 {
     m->rotation = state;
@@ -36,6 +49,23 @@ static void divide_state(mu_model *m, const mu_config *c, float *state)
     m->values = m->keys + cache_count(c);
 }
 
+/*@ requires \valid(m) && \valid_read(c) && \separated(m, c);
+    assigns m->config, m->position;
+    ensures same_sizes{Pre, Post}(c, &m->config); */
+static void configure(mu_model *m, const mu_config *c)
+{
+    m->config = *c;
+    m->position = 0;
+}
+
+/*@ requires \valid(model) && \valid_read(config) && \separated(model, config);
+    requires \valid_read(weights + (0 .. weight_count - 1)) && \valid(state + (0 .. state_count - 1));
+    requires \separated(weights + (0 .. weight_count - 1), state + (0 .. state_count - 1));
+    assigns *model;
+    ensures \result == MU_OK ==> sound_model(model);
+    ensures \result == MU_OK ==> model->config.vocabulary == \old(config->vocabulary);
+    ensures \result == MU_OK ==> model->weights == weights && all_weights(&model->config) == weight_count;
+    ensures \result == MU_OK ==> model->rotation == state && all_state(&model->config) <= state_count; */
 mu_status mu_model_init(mu_model *model, const mu_config *config, const float *weights, size_t weight_count,
                         float *state, size_t state_count)
 {
@@ -47,22 +77,29 @@ mu_status mu_model_init(mu_model *model, const mu_config *config, const float *w
         return MU_NO_MEMORY;
     if (!mu_all_finite(weights, weight_count))
         return MU_BAD_WEIGHT;
-    model->config = *config;
+    configure(model, config);
     model->weights = weights;
-    model->position = 0;
-    mu_rope_frequencies(model->frequencies, config);
-    divide_state(model, config, state);
+    mu_rope_frequencies(model->frequencies, &model->config);
+    divide_state(model, &model->config, state);
     return MU_OK;
 }
 
+/*@ requires sound_model(m) && heads <= MU_MAX_HEADS && in_scratch(m, x, heads * m->config.head_size);
+    assigns STATE(m); */
 static void rotate_heads(const mu_model *m, float *x, size_t heads)
 {
     const mu_config *c = &m->config;
-    for (size_t h = 0; h < heads; h++)
+    //@ loop invariant 0 <= h <= heads; loop assigns h, STATE(m); loop variant heads - h;
+    for (size_t h = 0; h < heads; h++) {
+        //@ assert row_fits(h, heads, c->head_size);
         mu_rope_rotate(x + h * c->head_size, m->rotation, c->head_size / 2, c->rope_adjacent);
+    }
 }
 
 /* Step 1. `weights` starts at the layer's query matrix; `key` and `value` are this position's rows of the cache. */
+/*@ requires sound_model(m) && in_weights(m, weights, query_weights(&m->config) + 2 * key_weights(&m->config));
+    requires in_cache(m, key, key_row(&m->config)) && in_cache(m, value, key_row(&m->config));
+    assigns STATE(m); */
 static void project(const mu_model *m, const float *weights, float *key, float *value)
 {
     const mu_config *c = &m->config;
@@ -75,12 +112,25 @@ static void project(const mu_model *m, const float *weights, float *key, float *
     rotate_heads(m, key, c->kv_heads);
 }
 
+/* The key and value head that a query head reads. */
+//@ requires head < heads && kv_heads >= 1 && heads % kv_heads == 0; assigns \nothing; ensures \result < kv_heads;
+static size_t shared_head(size_t head, size_t heads, size_t kv_heads)
+{
+    return head / (heads / kv_heads);
+}
+
 /* Step 2, for one query head. `keys` and `values` are the layer's cache. */
+/*@ requires running(m) && head < m->config.heads;
+    requires in_cache(m, keys, layer_cache(&m->config)) && in_cache(m, values, layer_cache(&m->config));
+    assigns STATE(m); */
 static void attend(const mu_model *m, const float *keys, const float *values, size_t head)
 {
     const mu_config *c = &m->config;
+    size_t kv_head = shared_head(head, c->heads, c->kv_heads);
+    //@ assert row_fits(head, c->heads, c->head_size) && row_fits(kv_head, c->kv_heads, c->head_size);
+    //@ assert row_fits(m->position, c->context, key_row(c));
     size_t own = head * c->head_size;
-    size_t shared = head / (c->heads / c->kv_heads) * c->head_size;
+    size_t shared = kv_head * c->head_size;
     size_t count = m->position + 1;
     mu_scores(m->scores, keys + shared, m->query + own, count, key_width(c), c->head_size);
     mu_softmax(m->scores, count);
@@ -88,13 +138,18 @@ static void attend(const mu_model *m, const float *keys, const float *values, si
 }
 
 /* Steps 1 to 3. `weights` starts at the layer's attention_norm. */
+/*@ requires running(m) && in_weights(m, weights, attention_weights(&m->config));
+    requires in_cache(m, keys, layer_cache(&m->config)) && in_cache(m, values, layer_cache(&m->config));
+    assigns STATE(m); */
 static void attention_block(const mu_model *m, const float *weights, float *keys, float *values)
 {
     const mu_config *c = &m->config;
     const float *output_matrix = weights + c->dim + query_width(c) * c->dim + 2 * (key_width(c) * c->dim);
+    //@ assert row_fits(m->position, c->context, key_row(c));
     size_t row = m->position * key_width(c);
     mu_norm(m->normed, m->x, weights, c->dim, (float)c->epsilon);
     project(m, weights + c->dim, keys + row, values + row);
+    //@ loop invariant 0 <= head <= c->heads; loop assigns head, STATE(m); loop variant c->heads - head;
     for (size_t head = 0; head < c->heads; head++)
         attend(m, keys, values, head);
     mu_matvec(m->normed, output_matrix, m->mixed, c->dim, query_width(c));
@@ -102,6 +157,7 @@ static void attention_block(const mu_model *m, const float *weights, float *keys
 }
 
 /* Step 4. `weights` starts at the layer's mlp_norm. */
+//@ requires sound_model(m) && in_weights(m, weights, mlp_weights(&m->config)); assigns STATE(m);
 static void mlp_block(const mu_model *m, const float *weights)
 {
     const mu_config *c = &m->config;
@@ -116,16 +172,20 @@ static void mlp_block(const mu_model *m, const float *weights)
     mu_add(m->x, m->normed, c->dim);
 }
 
+//@ requires running(m) && layer < m->config.layers; assigns STATE(m);
 static void run_layer(const mu_model *m, size_t layer)
 {
     const mu_config *c = &m->config;
+    //@ assert row_fits(layer, c->layers, layer_weights(c)) && row_fits(layer, c->layers, layer_cache(c));
     const float *weights = m->weights + c->vocabulary * c->dim + layer * mu_layer_weight_count(c);
     size_t attention_count = c->dim + 2 * (query_width(c) * c->dim) + 2 * (key_width(c) * c->dim);
-    size_t cache = layer * (c->context * key_width(c));
+    size_t cache = layer * layer_cache_count(c);
     attention_block(m, weights, m->keys + cache, m->values + cache);
     mlp_block(m, weights + attention_count);
 }
 
+/*@ requires sound_model(m) && room_for_logits(m, logits);
+    assigns STATE(m), logits[0 .. m->config.vocabulary - 1]; */
 static void classify(const mu_model *m, float *logits)
 {
     const mu_config *c = &m->config;
@@ -134,6 +194,9 @@ static void classify(const mu_model *m, float *logits)
     mu_matvec(logits, c->tied ? m->weights : final_norm + c->dim, m->normed, c->vocabulary, c->dim);
 }
 
+/*@ requires sound_model(model) && room_for_logits(model, logits);
+    assigns model->position, STATE(model), logits[0 .. model->config.vocabulary - 1];
+    ensures sound_model(model) && same_sizes{Pre, Post}(&model->config, &model->config); */
 mu_status mu_forward(mu_model *model, size_t token, float *logits)
 {
     const mu_config *c = &model->config;
@@ -141,11 +204,14 @@ mu_status mu_forward(mu_model *model, size_t token, float *logits)
         return MU_BAD_TOKEN;
     if (model->position >= c->context)
         return MU_CONTEXT_FULL;
+    //@ assert row_fits(token, c->vocabulary, c->dim);
     mu_copy(model->x, model->weights + token * c->dim, c->dim);
     mu_rope_rotation(model->rotation, model->frequencies, c->head_size / 2, model->position);
+    //@ loop invariant 0 <= layer <= c->layers; loop assigns layer, STATE(model); loop variant c->layers - layer;
     for (size_t layer = 0; layer < c->layers; layer++)
         run_layer(model, layer);
     classify(model, logits);
     model->position++;
+    //@ assert same_sizes{Pre, Here}(c, c);
     return mu_all_finite(logits, c->vocabulary) ? MU_OK : MU_NOT_FINITE;
 }

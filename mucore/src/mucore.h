@@ -2,6 +2,8 @@
  *
  * Freestanding C11: no libc, libm or heap. The caller owns all memory. Compile with -ffp-contract=off, and call
  * between mu_float_mode_enter and mu_float_mode_leave.
+ *
+ * The comments that start with @ are ACSL contracts, in the terms of proofs/wp/. `make proofs` proves them.
  */
 #ifndef MUCORE_H
 #define MUCORE_H

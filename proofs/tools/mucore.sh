@@ -26,9 +26,5 @@ scalar_with() {
     sources_with "$1" | grep -vF -e "$src/fast/" -e "$src/host/"
 }
 
-# frama_c FILE OPTION…: run Frama-C on the scalar core's plain C. Infinities and NaNs are not errors.
-frama_c() {
-    sources=$(scalar_with "$1" | grep -v '/machine\.c$')
-    shift
-    frama-c -c11 -machdep x86_64 -cpp-extra-args="-I$src" -warn-special-float none $sources "$@"
-}
+# Infinities and NaNs are not errors.
+frama_c="frama-c -c11 -machdep x86_64 -warn-special-float none"
