@@ -15,6 +15,7 @@ MAX_EXPONENT = 1_000_000
 _INTEGER = re.compile(r"0|-?[1-9][0-9]*")
 _RATIONAL = re.compile(r"(0|-?[1-9][0-9]*)(?:/([1-9][0-9]*))?")
 _DECIMAL = re.compile(r"(-?[0-9]+)(?:\.([0-9]+))?(?:e([+-]?[0-9]{1,9}))?")
+_SURROGATE = re.compile(rb"\\u[dD][89a-fA-F]")
 
 
 def _unique_members(pairs: list[tuple[str, Any]]) -> Json:
@@ -56,6 +57,8 @@ def load_object(data: bytes, what: str, reason: Reason) -> Json:
             raise ValueError("it is not an object")
         if data.count(b"[") + data.count(b"{") > MAX_DEPTH:
             _check_depth(value)
+        if _SURROGATE.search(data):
+            json.dumps(value, ensure_ascii=False).encode()  # fails on an unpaired one, which no finding could quote
     except (ValueError, RecursionError) as error:
         raise Refusal(reason, f"the {what} is not strict JSON: {error}") from None
     return value
