@@ -124,7 +124,7 @@ class ArrayFile:
             self._archive = zipfile.ZipFile(io.BytesIO(data))
         except _DAMAGED:
             raise InputError(f"{label}: not a .npy or .npz file, or one that was cut short") from None
-        members = [member for member in self._archive.infolist() if not member.is_dir()]
+        members = [member for member in self._archive.infolist() if not member.filename.endswith("/")]
         self._members = {member.filename.removesuffix(".npy"): member for member in members}
         if not members:
             raise InputError(f"{label}: holds no arrays")

@@ -20,7 +20,7 @@ _BULK_TERMS = re.compile(r"(A[0-9]{6,}) +,(.*,.*)")
 _BULK_NAME = re.compile(r"(A[0-9]{6,}) +([^,].*)")
 _SINGLE_DIGITS = re.compile(r"(?:[0-9],)*[0-9],?")
 _TYPED = re.compile(
-    r"""(?:"?(?P<name>.*?[^\s"])"?(?:\s*[,;:=≈\t]\s*|\s+))??"?[-−+]?
+    r"""(?:"?(?P<name>.*?[^\s"])"?(?:\s*[,;:=≈]\s*|\s+))??"?[-−+]?
         (?P<whole>[0-9]*)(?:\.(?P<fraction>[0-9]+(?:[ _][0-9]+)*))?(?:\.\.\.|…)?
         (?:[eE](?P<exponent>[-+]?[0-9]{1,6}))?"?""",
     re.VERBOSE,

@@ -31,7 +31,7 @@ PRECEDENCE = {
 }  # fmt: skip
 PARTS_NAME = "_parts"
 
-_NESTED_DIFFERENCES = 16
+NESTED_DIFFERENCES = 16
 _SUPERSCRIPTS = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
 _POSTFIX = frozenset("[!⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _KEYWORDS = frozenset(keyword.kwlist)
@@ -115,7 +115,7 @@ class Parser:
         while (sign := tokens.items[tokens.at]) in ("+", "-"):
             tokens.at += 1
             terms.append((sign, self.expression(PRODUCT)))
-        if len(terms) <= _NESTED_DIFFERENCES and all(sign == "-" for sign, _ in terms):  # sets have no negation
+        if len(terms) <= NESTED_DIFFERENCES and all(sign == "-" for sign, _ in terms):  # sets have no negation
             return reduce(lambda left, term: ["-", left, term[1]], terms, first)
         return ["+", first, *(term if sign == "+" else ["-", term] for sign, term in terms)]
 

@@ -9,6 +9,7 @@ from jurat_core.kinds.statement.parser import (
     ATOM,
     COMPARE,
     CONDITIONAL,
+    NESTED_DIFFERENCES,
     NOT,
     OR,
     POWER,
@@ -128,12 +129,20 @@ def _operator(name: str, operands: list[Tree]) -> Printed:
     if name == "**":
         return f"{_at_least(ATOM, first)}**{_at_least(SIGN, operands[1])}", POWER
     if name == "+":
-        return _at_least(SUM, first) + "".join(map(_term, operands[1:])), SUM
+        return _sum(operands), SUM
     if name == "and" and _is_chain(operands):
         links = (f" {relation} {_at_least(UNION, right)}" for relation, _, right in operands)
         return _at_least(UNION, first[1]) + "".join(links), COMPARE
     texts = [_at_least(level + (level == COMPARE), first), *(_at_least(level + 1, rest) for rest in operands[1:])]
     return (name if name in ("*", "/") else f" {name} ").join(texts), level
+
+
+def _sum(operands: list[Tree]) -> str:
+    """With no plus sign, a short sum would read back as differences, which sets have though they have no negation."""
+    terms = [_term(operand) for operand in operands[1:]]
+    if len(terms) <= NESTED_DIFFERENCES and all(term.startswith(" - ") for term in terms):
+        terms[0] = f" + {_at_least(PRODUCT, operands[1])}"
+    return _at_least(SUM, operands[0]) + "".join(terms)
 
 
 def _term(tree: Tree) -> str:
