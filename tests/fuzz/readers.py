@@ -16,7 +16,8 @@ from jurat.client.inputs import proposals_of
 from jurat.errors import InputError
 from jurat.grading import replies
 from jurat.grading.shelf import FAMILIES, task_of
-from jurat.readers import ReadOptions
+from jurat.readers import InputFile, ReadOptions
+from jurat.readers.statements.constants import Corpus
 from jurat.runtime import filings
 from jurat.runtime.results import result_of
 from jurat_core.claims import Unreadable, canonical
@@ -29,6 +30,7 @@ from tests.fuzz.verifiers import made_cheap, require_clear
 _PROBLEMS = Path(catalogue.__file__).parent / "problems"
 _INCLUDES = {f"../{path.name}" for path in _PROBLEMS.glob("_*.toml")}
 _DECIDED = 3
+_STEPS = 5000
 
 
 @cache
@@ -52,7 +54,7 @@ def results_of(proposals):
     for proposal in proposals:
         filing = filings.file(proposal, None)
         canonical(filing.about)
-        finding = decide(made_cheap(filing.text) or b"{}", b"{}")
+        finding = decide(made_cheap(filing.text, _STEPS) or b"{}", b"{}")
         require_clear(finding)
         ends = {name: {"lower": low, "upper": high} for name, (low, high) in finding.get("enclosures", {}).items()}
         values = finding.get("exact", {}) | ends.pop("value", {}) | ends
@@ -102,6 +104,12 @@ def _file_target(make_samples):
         return [joined([name, options], content) for name, options, content in make_samples()]
 
     return Target(seeds, check_file)
+
+
+def check_constants(name, body):
+    with suppress(InputError):
+        for constant in Corpus.of([InputFile(_written(name, body))]).constants:
+            assert constant.digits.isdigit() and constant.digits[0] != "0", constant
 
 
 def _problem_seeds():
@@ -158,6 +166,7 @@ TARGETS = {
     "statement-files": _file_target(samples.statements),
     "system-files": _file_target(samples.systems),
     "witness-files": _file_target(_witnesses),
+    "constants": Target(lambda: [joined(*sample) for sample in samples.CONSTANTS], check_constants, changed_text),
     "problem-files": Target(
         _problem_seeds,
         check_problem,

@@ -1,5 +1,6 @@
 """A small file of each format, as (name, options, content)."""
 
+import gzip
 import io
 import json
 from pathlib import Path
@@ -100,4 +101,11 @@ def witnesses():
     ]
 
 
-GRAPHS = ("Dhc", "p edge 3 2\ne 1 2\ne 2 3\n", "0 1\n1 2\n", "0 1 1\n1 0 0\n1 0 0\n", '{"0": [1], "1": [0]}')
+GRAPHS = ("Dhc", "p edge 3 2\ne 1 2\ne 2 3\n", "0 1\n1 2\n", "0 1 1\n1 0 0\n1 0 0\n", '{"edges": [[0, 1]]}')
+_BULK = "# terms\nA000796 ,3,1,4,1,5,9,\nA000045 ,8,13,\nA000796 Decimal expansion of Pi.\n"
+CONSTANTS = (
+    ("typed.txt", 'Constants\npi = 3.14159 26535...\n"zeta(3)"\t1.2020569e0 # so\n-0.000123456\n'),
+    ("a.seq", "%S A000796 3,1,4,1,5,9\n%N A000796 Decimal expansion of Pi.\n%O A000796 1,1\n"),
+    ("stripped", _BULK),
+    ("stripped.gz", gzip.compress(_BULK.encode(), mtime=0)),
+)

@@ -2,7 +2,7 @@
 
 from importlib import import_module
 
-_READERS = ("scheme-files", "statement-files", "system-files", "witness-files", "problem-files", "replies")
+_READERS = ("scheme-files", "statement-files", "system-files", "witness-files", "constants", "problem-files", "replies")
 GUIDES = {
     **dict.fromkeys(_READERS, ("jurat", "jurat_core")),
     "statements": ("jurat_core",),

@@ -1,13 +1,19 @@
 """Inputs that once broke a reader, the parser or verifier A. The long ones would not end if work were not linear."""
 
 import json
+import zipfile
 from fractions import Fraction
 
 import pytest
 
+from jurat.errors import InputError
+from jurat.readers import InputFile
+from jurat.readers.arrays import load_arrays
 from jurat.readers.statements import prose
-from jurat_core.claims import Unreadable
+from jurat.readers.statements.constants import Corpus
+from jurat_core.claims import Unreadable, canonical
 from jurat_core.kinds.statement import build_claim, claim_of, statement
+from jurat_verifier_a.kinds import decide
 from tests.fuzz import readers
 from tests.support.statements import outcome, value
 
@@ -46,3 +52,31 @@ def test_a_root_between_very_long_ends():
     lower, upper = value("root(lambda x: x*x - 2, 1 + 1e-99999, 2 - 1e-99999)")
     assert lower**2 < 2 < upper**2 < lower**2 + Fraction(1, 10**45)
     assert outcome("root(lambda x: x + atan(x)*x - 1, 1/10, 1e99999) > 1") in ("refuted", "undecided")
+
+
+@pytest.mark.parametrize(
+    ("label", "expected"),
+    [(rb"\ud800", "malformed"), (rb"a\uDFFF", "malformed"), (rb"\ud83d\ude00", "refuted"), (rb"\\ud800", "refuted")],
+)
+def test_a_finding_can_always_be_written(label, expected):
+    finding = decide(b'{"kind":"statement","version":1,"conditions":[["%s",false]]}' % label, b"{}")
+    assert canonical(finding) and finding.get("reason", finding["verdict"]) == expected
+
+
+def test_many_tabs_before_a_constant(tmp_path):
+    (tmp_path / "typed.txt").write_text("e\t2.71828\npi" + "\t" * 900_000 + "3.14159x")
+    with pytest.raises(InputError, match="line 2"):
+        Corpus.of([InputFile(tmp_path / "typed.txt")])
+
+
+def test_an_archive_with_a_nameless_member(tmp_path):
+    with zipfile.ZipFile(tmp_path / "s.npz", "w") as archive:
+        archive.writestr("N.npy", b"junk")
+    (tmp_path / "s.npz").write_bytes((tmp_path / "s.npz").read_bytes().replace(b"N.npy", b"\0.npy"))
+    with pytest.raises(InputError, match="damaged"):
+        list(load_arrays(InputFile(tmp_path / "s.npz")))
+
+
+@pytest.mark.parametrize("text", ["{1, 2} + -{1} == {2}", "{1, 2, 3} - {1} + -{2} == {3}", "{1, 2} - {1} == {2}"])
+def test_a_negated_set_is_not_printed_as_a_difference(text):
+    assert claim_of(statement(claim_of(text))) == claim_of(text)

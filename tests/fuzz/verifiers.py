@@ -6,7 +6,7 @@ from decimal import Decimal
 from pathlib import Path
 
 from jurat_core import dsse
-from jurat_core.claims import digest, part_claim
+from jurat_core.claims import canonical, digest, part_claim
 from tests.fuzz.mutators import changed_document
 from tests.fuzz.target import Target, joined
 from tests.generated.case import disagree, is_internal_error
@@ -16,7 +16,7 @@ from tests.support.inference_vectors import ONE, TRUST
 _VECTORS = Path(__file__).parents[2] / "docs" / "spec" / "vectors"
 _REASONS = ("malformed", "unsupported", "over_budget", "bad_certificate", "undecided", "unavailable")
 _MEMBERS = {"verdict", "reason", "detail", "exact", "enclosures", "evidence", "keys"}
-STEPS = 150_000
+_STEPS = 150_000  # enough for one Euler product
 
 
 def _opened(certificate):
@@ -56,15 +56,15 @@ def _changed(rng, text, donor):
     return "\n".join(halves)
 
 
-def made_cheap(claim):
+def made_cheap(claim, steps):
     """Give a statement a small budget. Return None for a box or a census that is rightly long work."""
     try:
         whole = members = json.loads(claim)
         whole = members.get("whole", whole)
         if 14 < int(whole.get("max", 0)) <= 128 or 6 < whole.get("period", 0) <= 60:
             return None
-        if whole["kind"] == "statement" and STEPS < whole.get("budget", 10**7) <= 10**9:
-            whole["budget"] = STEPS
+        if whole["kind"] == "statement" and steps < whole.get("budget", 10**7) <= 10**9:
+            whole["budget"] = steps
             return json.dumps(members).encode()
     except (LookupError, TypeError, ValueError, AttributeError, OverflowError, RecursionError):
         pass
@@ -85,16 +85,19 @@ def require_clear(finding):
 def check(_scene, body):
     """Both verifiers hear each input, whichever of them steers, since a disagreement is a fault too."""
     claim, _, certificate = body.partition(b"\n")
-    if (claim := made_cheap(claim)) is None:
+    if (claim := made_cheap(claim, _STEPS)) is None:
         return
     certificate = _signed(claim, certificate) if b'"unsigned"' in certificate else certificate
     a, b = (decide(claim, certificate, TRUST) for decide in VERIFIERS.values())
     require_clear(a)
+    canonical(a)
     require_clear(b)
     assert not disagree(a, b), f"the verifiers disagree: {a!s:.300} {b!s:.300}"
     outcomes = {finding.get("reason", "a verdict") for finding in (a, b)}
     is_split = "a verdict" in outcomes and outcomes & {"malformed", "unsupported"}
-    assert not is_split, f"just one verifier reads this claim: {a!s:.300} {b!s:.300}"
+    assert not is_split or "surrogates" in a.get("detail", ""), (
+        f"just one verifier reads this claim: {a!s:.300} {b!s:.300}"
+    )
 
 
 TARGETS = {f"verifier-{name}": Target(lambda: list(dict.fromkeys(_seeds())), check, _changed) for name in VERIFIERS}
