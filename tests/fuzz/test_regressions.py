@@ -1,6 +1,7 @@
 """Inputs that once broke a reader, the parser or verifier A. The long ones would not end if work were not linear."""
 
 import json
+import re
 import zipfile
 from fractions import Fraction
 
@@ -9,6 +10,7 @@ import pytest
 from jurat.errors import InputError
 from jurat.readers import InputFile
 from jurat.readers.arrays import load_arrays
+from jurat.readers.formats import scheme_json
 from jurat.readers.statements import prose
 from jurat.readers.statements.constants import Corpus
 from jurat_core.claims import Unreadable, canonical
@@ -80,3 +82,8 @@ def test_an_archive_with_a_nameless_member(tmp_path):
 @pytest.mark.parametrize("text", ["{1, 2} + -{1} == {2}", "{1, 2, 3} - {1} + -{2} == {3}", "{1, 2} - {1} == {2}"])
 def test_a_negated_set_is_not_printed_as_a_difference(text):
     assert claim_of(statement(claim_of(text))) == claim_of(text)
+
+
+def test_the_search_for_a_fence_among_many_backticks():
+    assert re.search(scheme_json._START, "`" * 2_000_000) is None
+    assert re.search(scheme_json._START, "So:\n````json\n{")
