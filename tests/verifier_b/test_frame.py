@@ -6,6 +6,7 @@ import random
 import subprocess
 import sys
 import zipfile
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -37,6 +38,28 @@ MULTIPLIER = int(os.environ.get("TEST_MULTIPLIER", "1"))
 def test_what_is_not_strict_json(text):
     with pytest.raises(ValueError):
         strict_json.loads(text)
+
+
+def test_a_string_is_read_just_when_its_surrogates_are_paired():
+    halves = [r"\ud800", r"\uDBFF", r"\udc00", r"\uDFFF"]
+    others = [r"\ud7ff", r"\ue000", r"\\", "ud800", "udc00", '","', "\U0001f600", ""]
+    for pieces in product(halves + others, repeat=4):
+        text = '["' + "".join(pieces) + '"]'
+        strings = json.loads(text)
+        if any("\ud800" <= character <= "\udfff" for character in "".join(strings)):
+            with pytest.raises(ValueError, match="surrogate"):
+                strict_json.loads(text.encode())
+        else:
+            assert strict_json.loads(text.encode()) == strings
+
+
+def test_an_unpaired_surrogate_is_refused_in_a_claim_and_in_a_certificate():
+    claim = b'{"kind":"statement","version":1,"conditions":[["%b",false]]}'
+    assert kinds.decide(claim % rb"\ud83d\ude00", b"{}")["exact"]["condition"] == "\U0001f600"
+    for half in (rb"\ud800", rb"\udc00", b"\xed\xa0\x80"):
+        assert kinds.decide(claim % half, b"{}")["reason"] == "malformed"
+        for certificate in (b'{"%b":0}', b'{"ignored":["%b"]}'):
+            assert kinds.decide(claim % b"name", certificate % half)["reason"] == "bad_certificate"
 
 
 def test_depth_counts_no_bracket_inside_a_string():

@@ -142,7 +142,7 @@ def test_damage_anywhere_in_the_certificate_is_refused():
 
 def test_damage_anywhere_in_the_claim_is_malformed():
     for bad in damaged(CLAIM):
-        if bad not in (CLAIM | {"producer": None}, CLAIM | {"version": -1}, CLAIM | {"kind": "\ud800"}):
+        if bad not in (CLAIM | {"producer": None}, CLAIM | {"version": -1}):
             assert decide([], bad)["reason"] == "malformed", bad
     assert decide([], CLAIM | {"recipe": "other"})["reason"] == "unsupported"
     assert decide([], CLAIM | {"max_tokens": 32_769})["reason"] == "over_budget"

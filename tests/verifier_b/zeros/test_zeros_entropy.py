@@ -71,6 +71,13 @@ def test_coverings_are_accepted_just_within_the_stated_bounds():
             assert entropy._stretches_across(image, target) == (stretch > 2 * target.area)
 
 
+@pytest.mark.parametrize(("k", "stretches"), [(-1, False), (0, True), (1, False)])
+def test_one_unit_beyond_each_side_is_enough_to_stretch_across(k, stretches):
+    target = HSet((0, 0), (1, 0), (0, 1), ((1, 0), (0, 1)), 1, [0], 1)
+    image = Image(scale=5, centre=(k, 0), u=(6, 0), s=(0, 0), bend=0, alpha=0, beta=0)
+    assert entropy._stretches_across(image, target) is stretches
+
+
 def test_sets_that_touch_are_not_separated():
     rng = random.Random(3)
     for _ in range(150):

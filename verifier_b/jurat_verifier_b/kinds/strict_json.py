@@ -1,6 +1,10 @@
-"""Strict JSON (protocol.md, section 1). Invariant: a value that is read holds no float and is at most 200 deep."""
+"""Strict JSON (protocol.md, section 1).
+
+Invariant: a value that is read holds no float and no unpaired surrogate, and is at most 200 deep.
+"""
 
 import json
+import re
 from itertools import accumulate
 from typing import Any, NoReturn
 
@@ -13,6 +17,8 @@ _ALL_BUT_STRUCTURE = bytes(set(range(256)) - set(b'"[]{}'))
 _DEPTH_STEPS = bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff")
 _DIGITS_AS_ZEROS = bytes.maketrans(b"123456789", b"000000000")
 _LONG_NUMBER = b"0" * len(str(INTEGER_LIMIT))
+# A high half with no low half after it, or a low half with no high half before it.
+_UNPAIRED_ESCAPE = re.compile(rb"\\u(?i:d[89ab]..(?!\\ud[c-f])|d[c-f](?<!\\ud[89ab]..\\ud.))")
 
 
 def loads(data: bytes, max_depth: int = MAX_DEPTH) -> Any:
@@ -25,6 +31,9 @@ def loads(data: bytes, max_depth: int = MAX_DEPTH) -> Any:
     value, end = decoder.raw_decode(text)
     if end != len(text):
         raise ValueError("more text follows the value")
+    # UTF-8 has no surrogates, so only an escape can spell one. An escaped backslash starts no escape, and parts a pair.
+    if "\\" in text and _UNPAIRED_ESCAPE.search(data.replace(b"\\\\", b"_")):
+        raise ValueError("a string has an unpaired surrogate")
     return value
 
 
