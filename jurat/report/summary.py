@@ -9,10 +9,11 @@ from jurat.client import evaluations
 from jurat.client.auditing import audit_json
 from jurat.report.claims import VERDICTS, Case, Totals, brief, case_of, standing_cases
 from jurat.report.history import findings_of
+from jurat.report.side_audit import side_audit
 from jurat.report.survey import Survey
 from jurat.report.values import finding_view, value_text
 from jurat.report.wording import clipped
-from jurat_coordinator.audit import Audit, audit
+from jurat_coordinator.audit import Audit
 from jurat_coordinator.audit.faults import DAMAGE
 from jurat_core.claims import Json
 from jurat_core.votes import ROLES
@@ -143,13 +144,13 @@ def _claims(totals: Totals) -> Json:
     }
 
 
-def _assemble(found: Audit, survey: Survey, totals: Totals, disagreements: list[Json], checkpoint: str) -> Json:
+def _assemble(audited: Json, survey: Survey, totals: Totals, disagreements: list[Json], checkpoint: str) -> Json:
     genesis = survey.notes["genesis"][0].body if survey.notes["genesis"] else {}
     controls = survey.controls
     return {
         "origin": _text(genesis.get("origin", "")),
         "time": _text(survey.last_time),
-        "audit": {name: audit_json(found)[name] for name in ("audit", "fault", "entries", "root")},
+        "audit": {name: audited[name] for name in ("audit", "fault", "entries", "root")},
         **_claims(totals),
         "matrix": {a: {b: survey.pairs[a, b] for b in VERDICTS} for a in VERDICTS},
         "disagreements": {
@@ -174,18 +175,18 @@ def _assemble(found: Audit, survey: Survey, totals: Totals, disagreements: list[
 
 def summary_of_nothing(fault: str | None = None) -> Json:
     """For a home with no ledger yet, or with one that cannot be opened."""
-    return _assemble(Audit(fault), Survey(), Totals(), [], "")
+    return _assemble(audit_json(Audit(fault)), Survey(), Totals(), [], "")
 
 
 def summary_of(ledger: Ledger, on_case: OnCase | None = None) -> Json:
     """Audit the ledger and sum it up, as it stands at one moment."""
     totals, checkpoint = Totals(), ""
-    with ledger.snapshot():
-        found, survey = audit(ledger), Survey.of(ledger)
+    with ledger.snapshot(), side_audit(ledger) as audited:
+        survey = Survey.of(ledger)
         for case in standing_cases(ledger, survey, totals):
             if on_case is not None:
                 on_case(ledger, survey, case)
         disagreements = _each(partial(_disagreement, ledger, survey), survey.disagreements[:_MOST_DISAGREEMENTS])
         with suppress(*DAMAGE):
             checkpoint = ledger.checkpoint()
-    return _assemble(found, survey, totals, disagreements, checkpoint)
+        return _assemble(audited(), survey, totals, disagreements, checkpoint)
