@@ -3,10 +3,13 @@
 import argparse
 import json
 import os
-from math import comb
+from math import comb, inf
 from pathlib import Path
 
 from benchmarks.measure import JURAT, report, run, scratch
+
+# The two clusters take turns, so that a busy spell of the machine falls on both.
+_ROUNDS = 3
 
 
 def jurat(home: Path, *arguments: str, core: int | None = None) -> tuple[float, dict[str, str]]:
@@ -34,12 +37,13 @@ def main() -> None:
     parser.add_argument("--max", type=int, default=38)
     options = parser.parse_args()
     sets, cores = comb(options.max, options.terms), sorted(os.sched_getaffinity(0))
-    seconds = []
-    for count in (1, 2):
+    seconds = {1: inf, 2: inf}
+    for count in [*seconds] * _ROUNDS:
         with scratch() as folder:
-            seconds.append(sweep_seconds(folder, cores[-count:], options.terms, options.max))
-        report(f"{sets:,} sets on {count} one-core node(s)", sets / seconds[-1] / 1e6, "million/s")
-    report("two nodes against one", seconds[0] / seconds[1], "times", at_least=1.7)
+            seconds[count] = min(seconds[count], sweep_seconds(folder, cores[-count:], options.terms, options.max))
+    for count, least in seconds.items():
+        report(f"{sets:,} sets on {count} one-core node(s)", sets / least / 1e6, "million/s")
+    report("two nodes against one", seconds[1] / seconds[2], "times", at_least=1.7)
 
 
 if __name__ == "__main__":

@@ -38,6 +38,8 @@ _SETTINGS = {
     "RAY_task_events_report_interval_ms": "0",
     "RAY_enable_worker_prestart": "1",
     "RAY_worker_niceness": "0",
+    # A busy worker is given back after this long. At Ray's half second, the requests for it bounce between full nodes.
+    "RAY_worker_lease_timeout_milliseconds": "5000",
     "OPENBLAS_NUM_THREADS": "1",
 }
 
