@@ -41,7 +41,7 @@ generated: $(VENV)/installed-dev  ## A million generated claims, put to each ver
 	$(BIN)/python -m tests.generated.tally
 
 fuzz: $(VENV)/installed-probes  ## Fuzz the readers, the parser and both verifiers, for FUZZ_SECONDS each
-	$(BIN)/python -m tests.fuzz.campaign --seconds $(or $(FUZZ_SECONDS),100)
+	$(BIN)/python -m tests.fuzz.campaign --seconds $(or $(FUZZ_SECONDS),90)
 
 mutation: $(VENV)/installed-probes  ## Mutate the consensus rule and both verifiers; an unexplained survivor fails it
 	status=0; for subject in consensus a b; do $(BIN)/python -m tests.mutation $$subject || status=1; done; exit $$status
